@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Runs the real agent and the real command line against a sandbox. Both replace this process.
+
+sandbox_agent() {
+  local certname=${1:-} options=()
+  [[ $certname =~ ^[a-z0-9_][a-z0-9._-]*$ ]] ||
+    die "give a certname of lower-case letters, digits, dots and dashes, such as web01.example.test"
+  shift
+  anything_running || die "$DIR is not running. Start it with: bin/demo start --dir $DIR"
+  local home=$DIR/agents/$certname
+  use_host "$PUPPET"
+  agent_conf "$certname" | generate "$home/puppet.conf"
+  [[ -t 1 ]] || options+=(--color false)
+  if [[ " $* " != *" --no-noop "* ]] && manages_the_machine "$certname"; then options+=(--noop); fi
+  # Even under --noop, the example's db role would call the machine's own Postgres.
+  if [[ ${CODE:-$ROOT/example} == "$ROOT/example" && $certname =~ ^db[-0-9.] && " $*" != *" --tags"* ]]; then
+    options+=(--tags profile::base::files)
+  fi
+  # Over TLS 1.3, enrolling with the stock CA stalls for 30 seconds.
+  if uses_stock_ca && [[ ! -f $home/ssl/certs/$certname.pem ]]; then export OPENSSL_CONF=$LIB/tls12.cnf; fi
+  HOME=$home host_ruby "$HOST/usr/bin/puppet" agent --test --confdir "$home" --vardir "$home/var" "${options[@]}" "$@"
+}
+
+# The prefixes are those of example/manifests/site.pp.
+manages_the_machine() { [[ -n $CODE || $1 =~ ^(base|web|db|cache|peer)[-0-9.] ]]; }
+
+agent_conf() {
+  local home=$DIR/agents/$1
+  cat <<CONF
+[main]
+certname = $1
+server = localhost
+serverport = $(server_port 1)
+codedir = $home/code
+ssldir = $home/ssl
+logdir = $home/log
+rundir = $home/run
+publicdir = $home/public
+basemodulepath = $home/code/modules
+vendormoduledir = $home/code/vendor_modules
+manage_internal_file_permissions = false
+CONF
+  [[ $PRODUCTION == true ]] || echo 'keylength = 2048'
+  # Debian 12's modules read the legacy facts.
+  [[ $PUPPET == 7 ]] || echo 'include_legacy_facts = true'
+}
+
+sandbox_cli() {
+  local home=$DIR/server1 subcommand=${1:-}
+  case $subcommand in
+    ca)
+      use_host "$PUPPET"
+      # Only an action takes --config, and the general help names none.
+      [[ ${2:--} == -* ]] || set -- "$@" --config "$home/puppet/puppet.conf"
+      HOME=$home host_ruby "$HOST/usr/share/puppetserver/cli/apps/ca" "${@:2}"
+      ;;
+    flyloft)
+      [[ $STOCK == false ]] || die "$DIR was started with --stock, so it has no flyloft command"
+      use_java "$PUPPET"
+      JAVA_BIN=$JAVA CONFIG=$home/conf.d FLYLOFT_JAR=$home/plugins/flyloft.jar \
+        exec "$ROOT/puppetserver-config/cli/apps/flyloft" "${@:2}"
+      ;;
+    *) die "cli runs 'flyloft' or 'ca', not '$subcommand'" ;;
+  esac
+}
