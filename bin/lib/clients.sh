@@ -16,9 +16,25 @@ sandbox_agent() {
   if [[ ${CODE:-$ROOT/example} == "$ROOT/example" && $certname =~ ^db[-0-9.] && " $*" != *" --tags"* ]]; then
     options+=(--tags profile::base::files)
   fi
-  # Over TLS 1.3, enrolling with the stock CA stalls for 30 seconds.
-  if uses_stock_ca && [[ ! -f $home/ssl/certs/$certname.pem ]]; then export OPENSSL_CONF=$LIB/tls12.cnf; fi
-  HOME=$home host_ruby "$HOST/usr/bin/puppet" agent --test --confdir "$home" --vardir "$home/var" "${options[@]}" "$@"
+  if uses_stock_ca && [[ ! -d $home/ssl && ! $* =~ alt_names|csr_attributes|key|curve|ca_|server|certname|ssldir ]]; then
+    # The stock CA's answer to a CSR stalls the agent's next request on that connection for 30 seconds.
+    # Whatever fails here fails again in the run, which reports it.
+    (puppet_as "$certname" ssl submit_request --http_keepalive_timeout 0) &>/dev/null || true
+  fi
+  preset_module_facts
+  puppet_as "$certname" agent --test "${options[@]}" "$@"
+}
+
+puppet_as() {
+  local home=$DIR/agents/$1
+  HOME=$home host_ruby "$HOST/usr/bin/puppet" "$2" --confdir "$home" --vardir "$home/var" "${@:3}"
+}
+
+# The apt module's facts would simulate two upgrades in every run, and the ssh module's fail without sshd.
+preset_module_facts() {
+  export FACTER_apt_has_updates=${FACTER_apt_has_updates:-false}
+  export FACTER_apt_has_dist_updates=${FACTER_apt_has_dist_updates:-false}
+  if ! command -v sshd >/dev/null; then export FACTER_ssh_client_version_full=0.0 FACTER_ssh_server_version_full=0.0; fi
 }
 
 # The prefixes are those of example/manifests/site.pp.

@@ -3,9 +3,9 @@
 
 # use_host 7|8   Sets HOST, unpacking it first if need be. Raise the r number when the layout changes.
 use_host() {
-  cache_fill "puppet$1-r1" unpack_host "$1"
+  cache_fill "puppet$1-r2" unpack_host "$1"
   # shellcheck disable=SC2034
-  HOST=$CACHE/puppet$1-r1
+  HOST=$CACHE/puppet$1-r2
 }
 
 unpack_host() {
@@ -21,7 +21,7 @@ unpack_host() {
   relocate_links "$host"
   relocate_jruby "$host"
   java "$LIB/RelativeClassPath.java" "$host"
-  block_cloud_facts "$host"
+  confine_facter "$host"
 }
 
 # Absolute links would lead to the machine's own packages.
@@ -52,12 +52,15 @@ relocate_jruby() {
     "s|load ['\"]/usr/share/java/(.*)['\"]|load File.expand_path('../../java/\\1', ENV_JAVA['jruby.lib'])|" {} +
 }
 
-# Facter reaches cloud metadata addresses through this one module, and under JRuby no blocklist stops it.
-block_cloud_facts() {
+confine_facter() {
   local helper
+  # Facter reaches cloud metadata addresses through this one module, and under JRuby no blocklist stops it.
   helper=$(find "$1" -type f -path '*/facter/util/resolvers/http.rb')
   [[ -f $helper ]] || die "expected exactly one Facter HTTP helper in $1"
   cp "$LIB/facter_offline.rb" "$helper"
+  # It also looks for a container in the first process's environment, and logs an error for each refusal.
+  find "$1" -type f \( -path '*/facter/resolvers/containers.rb' -o -path '*/facter/util/linux/proc.rb' \) \
+    -exec sed -Ei 's,/proc/(1|#\{pid\})/environ,/dev/null,' {} +
 }
 
 # host_ruby PROGRAM ARGUMENTS...   Replaces this process with PROGRAM, on the host's own Ruby, C library and gems.
