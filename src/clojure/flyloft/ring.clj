@@ -1,0 +1,38 @@
+(ns flyloft.ring
+  "Converts between Ring's maps and Flyloft's requests and responses."
+  (:require [clojure.java.io :as io]
+            [clojure.string :as str])
+  (:import (flyloft.http Client Request Response)
+           (java.io InputStream)
+           (java.nio.charset StandardCharsets)))
+
+(defn ring->request
+  "The Ring request must have passed auth.conf, which names its client."
+  ^Request [{:keys [request-method uri query-string headers body authorization remote-addr]}]
+  (Request. (str/upper-case (name request-method))
+            uri
+            (or query-string "")
+            headers
+            (or body (InputStream/nullInputStream))
+            (Client. (or (:name authorization) "")
+                     (true? (:authenticated authorization))
+                     (:certificate authorization)
+                     (or remote-addr ""))))
+
+(defn response->ring [^Response response]
+  {:status (.status response) :headers (into {} (.headers response)) :body (.body response)})
+
+(defn- with-charset
+  "Jetty names the charset of a String body, which is about to become a stream."
+  [headers]
+  (let [content-type (get headers "Content-Type")]
+    (cond-> headers
+      (and content-type (not (str/includes? content-type "charset")))
+      (assoc "Content-Type" (str content-type ";charset=utf-8")))))
+
+(defn ring->response [{:keys [status headers body]}]
+  (Response. (int (or status 200))
+             (cond-> (into {} (filter val) headers) (string? body) with-charset)
+             (cond (nil? body) (InputStream/nullInputStream)
+                   (string? body) (io/input-stream (.getBytes ^String body StandardCharsets/UTF_8))
+                   :else (io/input-stream body))))

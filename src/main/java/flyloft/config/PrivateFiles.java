@@ -1,0 +1,37 @@
+package flyloft.config;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Objects;
+
+/** Files that only the server's user may read, written whole or not at all. */
+public final class PrivateFiles {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private PrivateFiles() {}
+
+  public static void write(Path file, String text) throws IOException {
+    Path dir = Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+    Path draft = Files.createTempFile(dir, ".flyloft", null);
+    Files.writeString(draft, text, WRITE, DSYNC);
+    Files.move(draft, file, ATOMIC_MOVE);
+    try (FileChannel entry = FileChannel.open(dir)) {
+      entry.force(true);
+    }
+  }
+
+  /** 256 random bits in Base64. */
+  public static String randomSecret() {
+    byte[] secret = new byte[32];
+    RANDOM.nextBytes(secret);
+    return Base64.getEncoder().encodeToString(secret);
+  }
+}

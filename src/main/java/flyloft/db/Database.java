@@ -1,0 +1,188 @@
+package flyloft.db;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import flyloft.config.SettingException;
+import flyloft.config.Settings;
+import flyloft.http.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The migrated schema behind a pool. While Postgres is away, every call is a 503 Problem. */
+public final class Database implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  private static final Duration RETRY_AFTER = Duration.ofSeconds(10);
+
+  private final @Nullable ManagedPostgres managed;
+  private final Address address;
+  private final PGSimpleDataSource source;
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+
+  /** For a server, which stops its managed Postgres on close, even one that it found running. */
+  public static Database open(Settings settings) {
+    return open(DatabaseSettings.from(settings), ManagedPostgres::own);
+  }
+
+  /** For a command, which leaves a managed Postgres as it found it. */
+  public static Database visit(Settings settings) {
+    return open(DatabaseSettings.from(settings), ManagedPostgres::visit);
+  }
+
+  private static Database open(
+      DatabaseSettings settings, Function<DatabaseSettings, ManagedPostgres> start) {
+    if (settings.address().isPresent()) {
+      return new Database(settings, settings.address().get(), null);
+    }
+    ManagedPostgres managed = start.apply(settings);
+    try {
+      return new Database(settings, managed.address(), managed);
+    } catch (RuntimeException e) {
+      managed.close();
+      throw e;
+    }
+  }
+
+  private Database(DatabaseSettings settings, Address address, @Nullable ManagedPostgres managed) {
+    this.managed = managed;
+    this.address = address;
+    source = dataSource(settings, address);
+    pool = pool(settings);
+    try {
+      migrate(settings);
+    } catch (RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+    jdbi = Jdbi.create(pool);
+    // Bound values may be secrets, so they stay out of messages.
+    jdbi.getConfig(StatementExceptions.class)
+        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+  }
+
+  private static PGSimpleDataSource dataSource(DatabaseSettings settings, Address address) {
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    source.setApplicationName("flyloft");
+    source.setTargetServerType("primary");
+    source.setTcpKeepAlive(true);
+    source.setLogServerErrorDetail(false);
+    source.setConnectTimeout((int) Math.max(1, settings.connectTimeout().toSeconds()));
+    source.setSocketTimeout((int) Math.max(1, settings.queryTimeout().toSeconds()));
+    source.setUrl(address.jdbcUrl());
+    source.setCurrentSchema(settings.schema());
+    address.user().ifPresent(source::setUser);
+    address.password().ifPresent(source::setPassword);
+    return source;
+  }
+
+  private HikariDataSource pool(DatabaseSettings settings) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("flyloft-db");
+    config.setDataSource(source);
+    config.setMaximumPoolSize(settings.poolSize());
+    config.setMinimumIdle(2);
+    config.setConnectionTimeout(Math.max(250, settings.connectTimeout().toMillis()));
+    try {
+      return new HikariDataSource(config);
+    } catch (HikariPool.PoolInitializationException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      throw new SettingException(
+          managed == null ? "database.url" : "database.managed",
+          "cannot connect to " + address + ": " + cause.getMessage());
+    }
+  }
+
+  // Flyway holds an advisory lock meanwhile, and ignores migrations newer than this jar.
+  private void migrate(DatabaseSettings settings) {
+    PGSimpleDataSource patient = dataSource(settings, address);
+    patient.setSocketTimeout(0);
+    Flyway.configure(Database.class.getClassLoader())
+        .dataSource(patient)
+        .schemas(settings.schema())
+        .locations("classpath:flyloft/migrations")
+        .failOnMissingLocations(true)
+        .placeholderReplacement(false)
+        .load()
+        .migrate();
+  }
+
+  /** Each statement commits by itself, in one round trip. */
+  public <T> T query(Function<Handle, T> work) {
+    try (Handle handle = jdbi.open()) {
+      return work.apply(handle);
+    } catch (JdbiException e) {
+      throw translate(e);
+    }
+  }
+
+  /** As {@link #query}, without a result. */
+  public void run(Consumer<Handle> work) {
+    query(withoutResult(work));
+  }
+
+  /** Returns only after the commit. */
+  public <T> T transaction(Function<Handle, T> work) {
+    return query(handle -> handle.inTransaction(work::apply));
+  }
+
+  /** As {@link #transaction}, without a result. */
+  public void inTransaction(Consumer<Handle> work) {
+    transaction(withoutResult(work));
+  }
+
+  private static Function<Handle, Boolean> withoutResult(Consumer<Handle> work) {
+    return handle -> {
+      work.accept(handle);
+      return true;
+    };
+  }
+
+  /** A connection outside the pool, for work that keeps one, such as LISTEN. */
+  public Connection dedicatedConnection() throws SQLException {
+    return source.getConnection();
+  }
+
+  /** Where the database is, without its password. */
+  public String describe() {
+    return address + (managed == null ? "" : " (managed)");
+  }
+
+  private RuntimeException translate(JdbiException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException sql && isOutage(sql)) {
+        LOG.warn("Postgres is not available: {}", sql.getMessage());
+        return Problem.unavailable("The database is not available", RETRY_AFTER);
+      }
+    }
+    return failure;
+  }
+
+  // Lost connections, deadlocks, exhausted resources, shutdowns, and a primary turned standby.
+  private boolean isOutage(SQLException failure) {
+    return failure instanceof SQLTransientConnectionException
+        || pool.isClosed()
+        || String.valueOf(failure.getSQLState()).matches("(08|40|53|57|58).*|25006");
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+    if (managed != null) {
+      managed.close();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package flyloft.db;
+
+import flyloft.config.PrivateFiles;
+import flyloft.config.SettingException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A Postgres of Flyloft's own in its data directory, on 127.0.0.1 and behind a password. */
+final class ManagedPostgres implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ManagedPostgres.class);
+  private static final String NAME = "flyloft";
+
+  private final Path cluster;
+  private final int port;
+  private final String password;
+  private final PostgresPrograms programs;
+  private boolean stopOnClose;
+
+  /** Starts it unless it runs, as it does after its server was killed. */
+  static ManagedPostgres own(DatabaseSettings settings) {
+    ManagedPostgres postgres = visit(settings);
+    postgres.stopOnClose = true;
+    return postgres;
+  }
+
+  static ManagedPostgres visit(DatabaseSettings settings) {
+    try {
+      return new ManagedPostgres(settings);
+    } catch (IOException e) {
+      throw new SettingException(
+          "data-dir", "cannot run Postgres in " + settings.dataDir() + ": " + e);
+    }
+  }
+
+  private ManagedPostgres(DatabaseSettings settings) throws IOException {
+    cluster = Files.createDirectories(settings.dataDir().resolve("postgres"));
+    Files.setPosixFilePermissions(cluster, PosixFilePermissions.fromString("rwx------"));
+    port = settings.managedPort();
+    programs = new PostgresPrograms(settings.managedBinDir(), cluster);
+    Path passwordFile = settings.dataDir().resolve("postgres-password");
+    if (!Files.exists(passwordFile)) {
+      // The file is written last, so that a first start that was cut short is done again.
+      String fresh = PrivateFiles.randomSecret().replaceAll("\\W", "");
+      create(fresh);
+      PrivateFiles.write(passwordFile, fresh + "\n");
+    }
+    password = Files.readString(passwordFile).strip();
+    if (control("status").exitCode() != 0) {
+      start();
+      stopOnClose = true;
+    }
+  }
+
+  private void create(String newPassword) throws IOException {
+    String dir = cluster.toString();
+    if (!Files.exists(cluster.resolve("PG_VERSION"))) {
+      LOG.info("Creating a Postgres cluster in {}", cluster);
+      require(
+          programs.run(
+              "initdb", "", "-D", dir, "-U", NAME, "-E", "UTF8", "--locale=C", "--data-checksums"));
+    }
+    Files.writeString(cluster.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 scram-sha-256\n");
+    // Single-user mode takes the password on its input, where no other process can read it.
+    String sql =
+        """
+        SET password_encryption = 'scram-sha-256'
+        ALTER ROLE flyloft PASSWORD '%s'
+        CREATE DATABASE flyloft
+        """;
+    require(
+        programs.run("postgres", sql.formatted(newPassword), "--single", "-D", dir, "postgres"));
+  }
+
+  private void start() throws IOException {
+    Path log = cluster.resolve("postgres.log");
+    String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories=";
+    PostgresPrograms.Result result =
+        programs.run(
+            "pg_ctl",
+            "",
+            "start",
+            "-D",
+            cluster.toString(),
+            "-w",
+            "-t",
+            "600",
+            "-l",
+            log.toString(),
+            "-o",
+            options);
+    if (result.exitCode() != 0) {
+      List<String> lines = Files.exists(log) ? Files.readAllLines(log) : List.of(result.output());
+      throw new SettingException(
+          "database.managed.port",
+          "Postgres did not start on port "
+              + port
+              + ": "
+              + String.join("\n", lines.subList(Math.max(0, lines.size() - 5), lines.size())));
+    }
+  }
+
+  private PostgresPrograms.Result control(String action) throws IOException {
+    return programs.run("pg_ctl", "", action, "-D", cluster.toString(), "-m", "fast");
+  }
+
+  private static void require(PostgresPrograms.Result result) throws IOException {
+    if (result.exitCode() != 0) {
+      throw new IOException(result.output());
+    }
+  }
+
+  Address address() {
+    return new Address(
+        "jdbc:postgresql://127.0.0.1:" + port + "/" + NAME,
+        Optional.of(NAME),
+        Optional.of(password));
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (stopOnClose && control("stop").exitCode() != 0) {
+        LOG.warn("The Postgres in {} did not stop", cluster);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

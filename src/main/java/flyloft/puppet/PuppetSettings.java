@@ -1,0 +1,41 @@
+package flyloft.puppet;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What Puppet itself says of its configuration. A JRuby reports it, so that Java never has to read
+ * puppet.conf or routes.yaml as Puppet would.
+ *
+ * @param values every setting, interpolated, as text; a list is joined by commas
+ * @param pathSettings the names of the settings that hold files or directories
+ * @param termini the terminus of each indirection by its name, such as {@code node}, and its cache
+ *     by {@code node.cache}; empty where there is none
+ * @param serverFacts {@code $server_facts}, but for the environment
+ * @param runtime the versions of Puppet and JRuby
+ */
+public record PuppetSettings(
+    Map<String, String> values,
+    Set<String> pathSettings,
+    Map<String, String> termini,
+    Map<String, String> serverFacts,
+    String runtime) {
+
+  /** Empty for a setting that is not set, or that this Puppet lacks. */
+  public String get(String name) {
+    return values.getOrDefault(name, "");
+  }
+
+  public boolean isOn(String name) {
+    return get(name).equals("true");
+  }
+
+  public Path path(String name) {
+    return Path.of(get(name));
+  }
+
+  public String terminus(String indirection) {
+    return termini.getOrDefault(indirection, "");
+  }
+}
