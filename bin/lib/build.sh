@@ -24,6 +24,5 @@ jar_is_stale() {
 
 maven() {
   require mvn:maven javac:default-jdk-headless
-  # Maven is done before the optimising compiler would pay.
-  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" mvn -B -ntp -f "$ROOT/pom.xml" "$@"
+  (cd "$ROOT" && mvn -B -ntp -Dstyle.color=never "$@")
 }

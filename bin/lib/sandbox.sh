@@ -14,9 +14,9 @@ sandbox_start() {
   if needs_postgres || [[ $STOCK == false ]]; then use_postgres; fi
   lock_sandbox
   save_options
+  install_code
   use_host "$PUPPET"
   [[ $STOCK == true ]] || use_plugins
-  install_code
 
   local number began=$SECONDS
   trap stop_what_was_launched EXIT

@@ -1,0 +1,80 @@
+package flyloft.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The forms of {@code bin/demo} that take a start of their own. */
+@Tag("full")
+class SandboxLifecycleIT {
+  private static final String NODE = "lifecycle.example.test";
+
+  @Test
+  void dataAndEditsSurviveAReloadAKillAndAStop(@TempDir Path repo) throws IOException {
+    Files.writeString(
+        repo.resolve("modules.txt"),
+        "\uFEFF# From Windows\r\n\r\n  puppet-module-puppetlabs-concat # needs stdlib\r\n");
+    Sandbox sandbox = Sandboxes.unstarted("lifecycle");
+    String[] options = Sandboxes.withPort("--code", repo.toString());
+    sandbox.start(options);
+    sandbox.writeCode(
+        "production", "manifests/site.pp", "notify { \"edited ${str2bool('yes')}\": }");
+    assertThat(sandbox.agent(NODE).output()).contains("should be 'edited true' (noop)");
+
+    ProcessHandle server = sandbox.process("server1").orElseThrow();
+    sandbox.reload();
+    assertThat(sandbox.process("server1")).contains(server);
+    assertServesTheEdit(sandbox);
+
+    sandbox.end("server1", "KILL");
+    sandbox.start();
+    assertServesTheEdit(sandbox);
+
+    sandbox.end("server1", "KILL");
+    sandbox.stop();
+    assertNothingRuns(sandbox);
+
+    sandbox.start(options);
+    assertServesTheEdit(sandbox);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"7", "8"})
+  void theStockStackStoresARunInPuppetDb(String puppet) {
+    Sandbox sandbox = Sandboxes.unstarted("stock" + puppet);
+    sandbox.start(Sandboxes.withPort("--stock", "--puppet", puppet));
+
+    Outcome run = sandbox.agent(NODE);
+
+    assertThat(run.status()).as("%s", run).isEqualTo(2);
+    Caller puppetDb = sandbox.admin().at(URI.create(sandbox.env("PDB_URL")));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () ->
+                assertThat(puppetDb.get("/pdb/query/v4/nodes/" + NODE).text())
+                    .contains("\"latest_report_status\":\"changed\""));
+    sandbox.stop();
+    assertNothingRuns(sandbox);
+  }
+
+  private static void assertServesTheEdit(Sandbox sandbox) {
+    Reply catalog = sandbox.node(NODE).send(AgentCalls.catalog(NODE, AgentCalls.facts(NODE)));
+    assertThat(catalog.orThrow().text()).contains("edited true");
+  }
+
+  private static void assertNothingRuns(Sandbox sandbox) {
+    assertThat(ProcessHandle.allProcesses().map(process -> process.info().commandLine().orElse("")))
+        .noneMatch(command -> command.contains(sandbox.directory() + "/"));
+  }
+}
