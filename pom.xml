@@ -175,6 +175,18 @@
         <configuration>
           <proc>none</proc>
         </configuration>
+        <executions>
+          <!-- The load generator drives the same harness as the tests. -->
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/test/java</root>
+                <root>${project.basedir}/bench/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -366,6 +378,10 @@
         <configuration>
           <configLocation>.checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <testSourceDirectories>
+            <directory>test/java</directory>
+            <directory>bench/java</directory>
+          </testSourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -6,18 +6,18 @@ STOCK_CA_SERVICE=puppetlabs.services.ca.certificate-authority-service/certificat
 uses_stock_ca() { [[ $STOCK == true || $STOCK_CA == true || ! -f $ROOT/puppetserver-config/services.d/ca.cfg ]]; }
 
 configure_server() {
-  local number=$1 home=$DIR/server$1 stock=$HOST/etc/puppet/puppetserver
+  local number=$1 home=$DIR/server$1 packaged=$HOST/etc/puppet/puppetserver
   mkdir -p "$home"/{conf.d,puppet,var,run,tmp}
   puppet_conf "$number" | generate "$home/puppet/puppet.conf"
   echo '*.example.test' | generate "$home/puppet/autosign.conf"
   bootstrap_cfg | generate "$home/bootstrap.cfg"
   puppetserver_conf "$number" | generate "$home/conf.d/puppetserver.conf"
   auth_conf | generate "$home/conf.d/auth.conf"
-  generate "$home/conf.d/web-routes.conf" <"$stock/conf.d/web-routes.conf"
+  generate "$home/conf.d/web-routes.conf" <"$packaged/conf.d/web-routes.conf"
   generate "$home/logback.xml" <"$LIB/logback.xml"
   # The stock access log, which also gets the cache's verdict.
   sed "s|/var/log/puppetserver/puppetserver|$DIR/logs/server$number|
-       s|</pattern>| \"%responseHeader{X-Flyloft-Cache}\"&|" "$stock/request-logging.xml" |
+       s|</pattern>| \"%responseHeader{X-Flyloft-Cache}\"&|" "$packaged/request-logging.xml" |
     generate "$home/request-logging.xml"
   copy_given_files "$home"
   if [[ $PUPPETDB == true ]]; then connect_to_puppetdb "$home"; else rm -f "$home"/puppet/{routes.yaml,puppetdb.conf}; fi

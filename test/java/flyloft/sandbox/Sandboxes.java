@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,13 @@ public final class Sandboxes {
     stopRunning();
     running = empty(name);
     return running;
+  }
+
+  /** Lets the running sandbox outlive this JVM, and returns it. */
+  public static synchronized Optional<Sandbox> leaveRunning() {
+    Optional<Sandbox> left = Optional.ofNullable(running);
+    running = null;
+    return left;
   }
 
   /** Adds {@code --port} if FLYLOFT_TEST_PORT is set. */
