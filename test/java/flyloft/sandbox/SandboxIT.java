@@ -3,6 +3,12 @@ package flyloft.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +69,25 @@ class SandboxIT {
     assertThat(run.output().lines().filter(line -> line.startsWith("Notice: /")))
         .isNotEmpty()
         .allMatch(line -> line.contains("File[" + home + "/"));
+    assertThat(longestPauseBetweenRequests(node))
+        .as("a TLS session ticket that follows a response stalls the agent for 30 seconds")
+        .isLessThan(Duration.ofSeconds(29));
+  }
+
+  /** Among the requests from the node's enrolment to the end of the access log. */
+  private static Duration longestPauseBetweenRequests(String node) {
+    DateTimeFormatter format = DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.US);
+    List<Instant> times =
+        sandbox
+            .log("server1-access")
+            .lines()
+            .dropWhile(line -> !line.contains(node))
+            .map(line -> format.parse(line.split("[\\[\\]]")[1], Instant::from))
+            .toList();
+    return IntStream.range(1, times.size())
+        .mapToObj(i -> Duration.between(times.get(i - 1), times.get(i)))
+        .max(Duration::compareTo)
+        .orElseThrow();
   }
 
   @Test
