@@ -1,4 +1,4 @@
-/** The Postgres pool, its migrations, and the managed Postgres. */
+/** The Postgres pool, its migrations, the managed Postgres, and what makes servers a cluster. */
 @NullMarked
 package flyloft.db;
 

@@ -1,7 +1,9 @@
 package flyloft.host;
 
 import flyloft.config.Settings;
+import flyloft.db.Cluster;
 import flyloft.db.Database;
+import flyloft.db.Server;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.puppet.AgentRouter;
@@ -9,6 +11,7 @@ import flyloft.puppet.PuppetSettings;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -24,6 +27,7 @@ public final class Flyloft implements AutoCloseable {
   private final PuppetSettings puppet;
   private final Database database;
   private final Keyring keyring;
+  private final Cluster cluster;
 
   public Flyloft(RubyBridge bridge, Host host) {
     settings = bridge.settings();
@@ -31,6 +35,9 @@ public final class Flyloft implements AutoCloseable {
     try {
       database = lifetime.add(Database.open(settings));
       keyring = Keyring.open(settings, database);
+      cluster =
+          lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
+      keyring.follow(cluster.changes());
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
@@ -40,6 +47,10 @@ public final class Flyloft implements AutoCloseable {
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
   public Response handle(Request request, Function<InputStream, Response> stock) {
     return agentRoutes.handle(request, stock);
+  }
+
+  public List<Server> servers() {
+    return cluster.servers();
   }
 
   @Override

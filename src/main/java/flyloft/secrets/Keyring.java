@@ -1,88 +1,136 @@
 package flyloft.secrets;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.crypto.tink.Aead;
-import com.google.crypto.tink.InsecureSecretKeyAccess;
-import com.google.crypto.tink.KeysetHandle;
-import com.google.crypto.tink.RegistryConfiguration;
-import com.google.crypto.tink.TinkProtoKeysetFormat;
-import com.google.crypto.tink.aead.AeadConfig;
-import com.google.crypto.tink.aead.PredefinedAeadParameters;
-import com.google.crypto.tink.subtle.AesGcmJce;
 import com.google.crypto.tink.subtle.Random;
 import flyloft.config.PrivateFiles;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
+import flyloft.db.ChangeFeed;
+import flyloft.db.ChangeStore;
 import flyloft.db.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.util.Base64;
+import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Encrypts and digests what rests in Postgres. The working keys are there too, encrypted under the
  * key file, so every server has the same ones and the file can change without touching the data.
  */
 public final class Keyring {
-  private static final String SETTING = "encryption.key-file";
+  private static final String TOPIC = "keyring";
+  private static final String DATA = "data";
+  private static final String DIGEST = "digest";
 
-  private final Aead data;
+  private final Database database;
+  private final Path file;
   private final SecretKeySpec digestKey;
+  private volatile Aead data;
 
-  private Keyring(Aead data, byte[] digestKey) {
-    this.data = data;
-    this.digestKey = new SecretKeySpec(digestKey, "HmacSHA256");
+  private Keyring(Database database, Path file) {
+    this.database = database;
+    this.file = file;
+    database.inTransaction(this::fillIfEmpty);
+    digestKey = new SecretKeySpec(database.query(db -> workingKey(db, DIGEST)), "HmacSHA256");
+    data = DataKeys.cipher(database.query(db -> workingKey(db, DATA)));
   }
 
   /** Makes the key file if it is missing and the database is new. */
   public static Keyring open(Settings settings, Database database) {
-    Path file =
-        settings.optionalPath(SETTING).orElse(settings.path("data-dir").resolve("encryption.key"));
-    try {
-      AeadConfig.register();
-      Aead master = new AesGcmJce(readKey(file, database));
-      byte[] freshKeyset =
-          TinkProtoKeysetFormat.serializeKeyset(
-              KeysetHandle.generateNew(PredefinedAeadParameters.AES256_GCM),
-              InsecureSecretKeyAccess.get());
-      KeysetHandle keyset =
-          TinkProtoKeysetFormat.parseKeyset(
-              workingKey(database, master, "data", freshKeyset), InsecureSecretKeyAccess.get());
-      return new Keyring(
-          keyset.getPrimitive(RegistryConfiguration.get(), Aead.class),
-          workingKey(database, master, "digest", Random.randBytes(32)));
-    } catch (IOException e) {
-      throw new SettingException(SETTING, "cannot use " + file + ": " + e);
-    } catch (GeneralSecurityException e) {
-      throw new SettingException(SETTING, file + " is not the key of " + database.describe());
-    }
+    Path standard = settings.path("data-dir").resolve("encryption.key");
+    return new Keyring(database, settings.optionalPath(FileKey.SETTING).orElse(standard));
   }
 
-  private static byte[] readKey(Path file, Database database) throws IOException {
-    if (!Files.exists(file)) {
-      if (!database.query(KeyringStore::isEmpty)) {
-        throw new SettingException(
-            SETTING, file + " is missing, and the database has a key: copy it from another server");
+  private void fillIfEmpty(Handle db) {
+    KeyringStore.lock(db);
+    if (KeyringStore.fileKeyIds(db).isEmpty()) {
+      if (!Files.exists(file)) {
+        writeFile(PrivateFiles.randomSecret());
       }
-      PrivateFiles.write(file, PrivateFiles.randomSecret() + "\n");
+      FileKey key = FileKey.read(file);
+      key.store(db, DATA, DataKeys.first());
+      key.store(db, DIGEST, Random.randBytes(32));
+    } else if (!Files.exists(file)) {
+      throw new SettingException(
+          FileKey.SETTING,
+          file + " is missing, and the database has a key: copy it from another server");
     }
-    String base64 = Files.readString(file, ISO_8859_1).replaceAll("[^\\p{Graph}]", "");
-    if (!base64.matches("[A-Za-z0-9+/]{43}=?")) {
-      throw new SettingException(SETTING, file + " must hold 32 bytes in Base64");
-    }
-    return Base64.getDecoder().decode(base64);
   }
 
-  private static byte[] workingKey(Database database, Aead master, String name, byte[] fresh)
-      throws GeneralSecurityException {
-    byte[] context = name.getBytes(UTF_8);
-    byte[] sealed = master.encrypt(fresh, context);
-    return master.decrypt(database.query(db -> KeyringStore.findOrAdd(db, name, sealed)), context);
+  private void writeFile(String secret) {
+    try {
+      PrivateFiles.write(file, secret + "\n");
+    } catch (IOException e) {
+      throw new SettingException(FileKey.SETTING, "cannot write " + file + ": " + e);
+    }
+  }
+
+  // The file is read each time, so a running server takes a new one without a reload.
+  private byte[] workingKey(Handle db, String name) {
+    return FileKey.read(file)
+        .load(db, name)
+        .orElseThrow(
+            () ->
+                new SettingException(
+                    FileKey.SETTING, file + " is not the key of " + database.describe()));
+  }
+
+  /** Makes this server encrypt with a new data key as soon as there is one. */
+  public void follow(ChangeFeed changes) {
+    changes.subscribe(TOPIC, this::reload);
+  }
+
+  private synchronized void reload() {
+    data = DataKeys.cipher(database.query(db -> workingKey(db, DATA)));
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** Names the key that the file holds now. */
+  public String fileKeyId() {
+    return FileKey.read(file).id();
+  }
+
+  /** The keys that open the database: more than one while a rotation is under way. */
+  public List<String> acceptedKeyIds() {
+    return database.query(KeyringStore::fileKeyIds);
+  }
+
+  /** Puts a new key in the file. Copies of the old file work until {@link #retireOtherKeys}. */
+  public void rotateFile() {
+    String secret = PrivateFiles.randomSecret();
+    database.inTransaction(
+        db -> {
+          KeyringStore.lock(db);
+          for (String name : List.of(DATA, DIGEST)) {
+            FileKey.of(secret).store(db, name, workingKey(db, name));
+          }
+        });
+    writeFile(secret);
+  }
+
+  /**
+   * Shuts out every key file but this one, and adds a data key that those never saw. Older data
+   * keys stay for reading. The digest key never changes, as content addresses rest on it.
+   */
+  public void retireOtherKeys() {
+    database.inTransaction(
+        db -> {
+          KeyringStore.lock(db);
+          FileKey key = FileKey.read(file);
+          key.store(db, DATA, DataKeys.withNewKey(workingKey(db, DATA)));
+          KeyringStore.keepOnly(db, key.id());
+          ChangeStore.publish(db, TOPIC);
+        });
+    reload();
   }
 
   /**
@@ -99,6 +147,11 @@ public final class Keyring {
   }
 
   public byte[] unseal(byte[] sealed, String context) {
+    try {
+      return data.decrypt(sealed, context.getBytes(UTF_8));
+    } catch (GeneralSecurityException perhapsUnderANewKey) {
+      reload();
+    }
     try {
       return data.decrypt(sealed, context.getBytes(UTF_8));
     } catch (GeneralSecurityException e) {

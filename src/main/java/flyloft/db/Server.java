@@ -1,0 +1,14 @@
+package flyloft.db;
+
+import java.time.Instant;
+
+/**
+ * A server in the register.
+ *
+ * @param name its certname
+ * @param version its Flyloft's
+ * @param fileKeyId names the key in its key file
+ * @param up whether it has not stopped, and was heard from in the last half minute
+ */
+public record Server(
+    String name, String version, String fileKeyId, Instant startedAt, Instant seenAt, boolean up) {}
