@@ -1,9 +1,12 @@
 package flyloft.host;
 
+import flyloft.code.Environments;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
 import flyloft.db.Server;
+import flyloft.files.FileRoutes;
+import flyloft.files.StaticContent;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.puppet.AgentRouter;
@@ -27,6 +30,7 @@ public final class Flyloft implements AutoCloseable {
   private final PuppetSettings puppet;
   private final Database database;
   private final Keyring keyring;
+  private final Environments environments;
   private final Cluster cluster;
 
   public Flyloft(RubyBridge bridge, Host host) {
@@ -38,6 +42,11 @@ public final class Flyloft implements AutoCloseable {
       cluster =
           lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
       keyring.follow(cluster.changes());
+      environments = lifetime.add(new Environments(puppet));
+      if (settings.flag("files.enabled")) {
+        new FileRoutes(puppet, environments).register(agentRoutes);
+        new StaticContent(host.config()).register(agentRoutes);
+      }
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
