@@ -24,5 +24,6 @@ jar_is_stale() {
 
 maven() {
   require mvn:maven javac:default-jdk-headless
-  (cd "$ROOT" && mvn -B -ntp -Dstyle.color=never "$@")
+  # Debian's Maven would end even plain output with a colour code.
+  (cd "$ROOT" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
 }
