@@ -66,8 +66,15 @@ sandbox_cli() {
   case $subcommand in
     ca)
       use_host "$PUPPET"
+      local config=$home/puppet/puppet.conf settings
+      if [[ $home == *[[:space:]\{#]* ]]; then
+        # This command cuts a setting off at such a character, so it gets another way to the directory.
+        exec 6<"$home"
+        settings=$(<"$config") config=$home/run/ca-cli.conf
+        generate "$config" <<<"${settings//"$home"//proc/self/fd/6}"
+      fi
       # Only an action takes --config, and the general help names none.
-      [[ ${2:--} == -* ]] || set -- "$@" --config "$home/puppet/puppet.conf"
+      [[ ${2:--} == -* ]] || set -- "$@" --config "$config"
       HOME=$home host_ruby "$HOST/usr/share/puppetserver/cli/apps/ca" "${@:2}"
       ;;
     flyloft)

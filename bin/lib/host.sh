@@ -63,6 +63,27 @@ confine_facter() {
     -exec sed -Ei 's,/proc/(1|#\{pid\})/environ,/dev/null,' {} +
 }
 
+# Sets HOST_CLASS_PATH. Debian's build compiles its Clojure at each start, which takes half of the time.
+use_host_class_path() {
+  HOST_CLASS_PATH=$HOST/usr/share/puppetserver/puppetserver.jar
+  [[ $PRODUCTION == false ]] || return 0
+  cache_fill "${HOST##*/}-compiled" compile_host
+  HOST_CLASS_PATH=$HOST-compiled/classes.jar:$HOST_CLASS_PATH
+}
+
+compile_host() {
+  local namespaces
+  mapfile -t namespaces < <(grep -ohP '^puppetlabs(?!.*analytics)[^/]+' "$HOST"/etc/puppet/puppetserver/services.d/*.cfg)
+  say "Compiling Puppet Server $PUPPET's Clojure into $CACHE (once)"
+  mkdir "$1/classes"
+  "$JAVA" "${QUICK_JVM_FLAGS[@]}" -cp "$HOST_CLASS_PATH:$1/classes" -Dclojure.compile.path="$1/classes" \
+    clojure.lang.Compile puppetlabs.trapperkeeper.core "${namespaces[@]}" &>"$1/log" || die "that failed: $(tail "$1/log")"
+  # This namespace re-exports defservice in a way that is a macro only when loaded from source.
+  rm "$1"/classes/puppetlabs/trapperkeeper/core{__init,\$*}.class
+  jar --create --no-compress --file "$1/classes.jar" -C "$1/classes" .
+  rm -r "$1/classes"
+}
+
 # host_ruby PROGRAM ARGUMENTS...   Replaces this process with PROGRAM, on the host's own Ruby, C library and gems.
 host_ruby() {
   local libraries loader

@@ -16,6 +16,7 @@ sandbox_start() {
   save_options
   install_code
   use_host "$PUPPET"
+  use_host_class_path
   [[ $STOCK == true ]] || use_plugins
 
   local number began=$SECONDS

@@ -21,7 +21,7 @@ launch_server() {
     -Djruby.home="$HOST/usr/share/jruby" -Djruby.lib="$HOST/usr/share/jruby/lib" \
     -Djffi.boot.library.path="$HOST/usr/share/jruby/lib/jni" \
     -Djruby.logger.class=com.puppetlabs.jruby_utils.jruby.Slf4jLogger \
-    -jar "$HOST/usr/share/puppetserver/puppetserver.jar" \
+    -cp "$HOST_CLASS_PATH" puppetlabs.trapperkeeper.main \
     --config "$home/conf.d" --bootstrap-config "$home/bootstrap.cfg" --restart-file "$home/run/restart" "${plugins[@]}"
 }
 
