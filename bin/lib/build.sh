@@ -25,5 +25,8 @@ jar_is_stale() {
 maven() {
   require mvn:maven javac:default-jdk-headless
   # Debian's Maven would end even plain output with a colour code.
-  (cd "$ROOT" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
+  local options=-Djansi.noreset=true
+  # Java ignores HOME, so an account without a home of its own would have no place for ~/.m2.
+  [[ -w $(getent passwd $EUID | cut -d: -f6) ]] || options+=" -Duser.home=${HOME:-$CACHE}"
+  (cd "$ROOT" && MAVEN_OPTS="$options ${MAVEN_OPTS:-}" mvn -B -ntp "$@")
 }

@@ -8,6 +8,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +68,35 @@ class SandboxLifecycleIT {
                 assertThat(puppetDb.get("/pdb/query/v4/nodes/" + NODE).text())
                     .contains("\"latest_report_status\":\"changed\""));
     sandbox.stop();
+    assertNothingRuns(sandbox);
+  }
+
+  @Test
+  void theTourShowsAHitAndCleansUpWhenInterrupted(@TempDir Path scratch) throws Exception {
+    Sandbox sandbox = Sandboxes.unstarted("tour");
+    Path output = scratch.resolve("output");
+    // A JVM's children may inherit an ignored SIGINT, which a terminal's do not.
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal", "bin/demo"));
+    command.addAll(List.of(Sandboxes.withPort("--dir", sandbox.directory().toString())));
+    Process tour =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      await()
+          .atMost(Duration.ofMinutes(10))
+          .until(() -> !tour.isAlive() || Files.readString(output).contains("until Ctrl-C"));
+    } finally {
+      Outcome.run("sh", "-c", "kill -s INT " + tour.pid());
+    }
+
+    assertThat(tour.waitFor(2, TimeUnit.MINUTES)).isTrue();
+    assertThat(output)
+        .content()
+        .containsSubsequence(
+            "X-Flyloft-Cache: miss", "X-Flyloft-Cache: hit", "JRuby borrows:   0", "until Ctrl-C");
+    assertThat(tour.exitValue()).isZero();
     assertNothingRuns(sandbox);
   }
 
