@@ -15,6 +15,14 @@ module Flyloft
       bridge.describe_puppet(JSON.generate(description))
     end
 
+    # The tracer hooks private methods of Puppet. If one is gone, it cannot vouch for any catalog.
+    def hook(target, hooks)
+      missing = (hooks.instance_methods + hooks.private_instance_methods).find do |name|
+        !target.method_defined?(name) && !target.private_method_defined?(name)
+      end
+      missing ? bridge.cannot_trace("this Puppet has no #{target}##{missing}") : target.prepend(hooks)
+    end
+
     private
 
     # The fields of flyloft.puppet.PuppetSettings.

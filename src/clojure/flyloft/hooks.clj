@@ -1,14 +1,15 @@
 (ns flyloft.hooks
   "Where Flyloft attaches to the host. The hooks go in as bootstrap.cfg loads this namespace,
   before any service starts, and stay across reloads."
-  (:require [clojure.java.io :as io]
-            [clojure.walk :as walk]
+  (:require [clojure.walk :as walk]
             [flyloft.logging :as logging]
             [flyloft.ring :as ring]
+            [flyloft.tuning :as tuning]
             [puppetlabs.services.jruby.jruby-puppet-core :as jruby-puppet-core]
             [puppetlabs.services.master.master-core :as master-core])
   (:import (flyloft.config Settings)
-           (flyloft.host Flyloft RubyBridge)
+           (flyloft.host Flyloft RubyBridge RubyBridge$Script)
+           (java.io StringReader)
            (java.util.function Function)
            (org.jruby.embed ScriptingContainer)))
 
@@ -28,9 +29,8 @@
                   (apply [_ body] (ring/ring->response (stock (assoc request :body body)))))))
       (stock request))))
 
-(defn- run-script [^ScriptingContainer container ^String path]
-  (with-open [source (io/reader (io/resource path (.getClassLoader RubyBridge)))]
-    (.runScriptlet container source path)))
+(defn- run-script [^ScriptingContainer container ^RubyBridge$Script script]
+  (.runScriptlet container (StringReader. (.source script)) (.name script)))
 
 (defn- load-ruby [^RubyBridge ruby-bridge instance]
   (let [^ScriptingContainer container (:scripting-container instance)
@@ -43,6 +43,7 @@
   (fn [config & more]
     (logging/forward-to-host!)
     (let [ruby-bridge (RubyBridge. (Settings/of (walk/stringify-keys (:flyloft config {}))))]
+      (tuning/apply! (.settings ruby-bridge))
       (reset! bridge ruby-bridge)
       (update-in (apply stock config more)
                  [:lifecycle :initialize-pool-instance]

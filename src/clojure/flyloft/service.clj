@@ -4,7 +4,26 @@
             [flyloft.hooks :as hooks]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [service-context]])
-  (:import (flyloft.host Flyloft Host)))
+  (:import (com.puppetlabs.puppetserver ShellUtils ShellUtils$ExecutionOptions)
+           (flyloft.host Flyloft Host)
+           (java.io IOException)))
+
+(defn- output-of
+  "Runs a command exactly as the host runs it for Puppet."
+  [[^String program & arguments] with-errors?]
+  (try
+    (let [options (doto (ShellUtils$ExecutionOptions.) (.setCombineStdoutStderr with-errors?))
+          result (ShellUtils/executeCommand program ^"[Ljava.lang.String;" (into-array String arguments) options)]
+      (when (zero? (.getExitCode result))
+        (.getOutput result)))
+    (catch IOException _ nil)
+    (catch IllegalArgumentException _ nil)
+    (catch IllegalStateException _ nil)))
+
+(defn- status [^Flyloft flyloft]
+  (let [details (.status flyloft)]
+    {:state (if (= "up" (get details "database")) :running :error)
+     :status (into {} details)}))
 
 (defprotocol FlyloftService
   (get-flyloft [this] "The running flyloft.host.Flyloft."))
@@ -12,12 +31,15 @@
 (defservice flyloft-service
   FlyloftService
   [[:PuppetServerConfigService get-config]
+   [:StatusService register-status]
    [:VersionedCodeService current-code-id]]
   (init [_ context]
     (let [flyloft (Flyloft. @hooks/bridge
                             (reify Host
                               (config [_] (walk/stringify-keys (get-config)))
-                              (codeId [_ environment] (current-code-id environment))))]
+                              (codeId [_ environment] (current-code-id environment))
+                              (output [_ command with-errors?] (output-of command with-errors?))))]
+      (register-status "flyloft" Flyloft/VERSION 1 (fn [_level] (status flyloft)))
       (reset! hooks/running flyloft)
       (assoc context :flyloft flyloft)))
   (start [_ context]

@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "puppetserver flyloft",
     description = "Inspects and manages Flyloft.",
-    subcommands = {})
+    subcommands = {StatusCommand.class})
 public final class Main {
   @Option(
       names = "--config",

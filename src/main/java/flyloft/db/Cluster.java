@@ -42,7 +42,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Every server that ran in the last week, by name. */
   public List<Server> servers() {
-    return database.query(ServerStore::list);
+    return Server.all(database);
   }
 
   @Override

@@ -1,20 +1,17 @@
 package flyloft.host;
 
-import flyloft.code.Environments;
+import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
-import flyloft.db.Server;
-import flyloft.files.FileRoutes;
-import flyloft.files.StaticContent;
+import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
-import flyloft.puppet.AgentRouter;
 import flyloft.puppet.PuppetSettings;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
-import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -25,28 +22,28 @@ public final class Flyloft implements AutoCloseable {
 
   private final Lifetime lifetime = new Lifetime();
   private final PrometheusRegistry metrics = new PrometheusRegistry();
-  private final AgentRouter agentRoutes = new AgentRouter(metrics);
   private final Settings settings;
   private final PuppetSettings puppet;
   private final Database database;
   private final Keyring keyring;
-  private final Environments environments;
   private final Cluster cluster;
+  private final AgentRuns runs;
+  private final Monitoring monitoring;
+  private final boolean servesMetrics;
 
   public Flyloft(RubyBridge bridge, Host host) {
     settings = bridge.settings();
     puppet = bridge.puppet();
+    servesMetrics = settings.flag("metrics.enabled");
     try {
       database = lifetime.add(Database.open(settings));
       keyring = Keyring.open(settings, database);
       cluster =
           lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
       keyring.follow(cluster.changes());
-      environments = lifetime.add(new Environments(puppet));
-      if (settings.flag("files.enabled")) {
-        new FileRoutes(puppet, environments).register(agentRoutes);
-        new StaticContent(host.config()).register(agentRoutes);
-      }
+      runs = new AgentRuns(bridge, host, database, keyring, cluster.scheduler(), metrics, lifetime);
+      monitoring = new Monitoring(metrics, cluster, runs);
+      LocalServer.of(host.config()).write(settings);
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
@@ -55,11 +52,21 @@ public final class Flyloft implements AutoCloseable {
 
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
   public Response handle(Request request, Function<InputStream, Response> stock) {
-    return agentRoutes.handle(request, stock);
+    return runs.router().handle(request, stock);
   }
 
-  public List<Server> servers() {
-    return cluster.servers();
+  public boolean servesMetrics() {
+    return servesMetrics;
+  }
+
+  /** Answers a request under /flyloft/metrics. */
+  public Response metrics(Request request) {
+    return Failures.guard(request, Failures::asText, () -> monitoring.metrics(request));
+  }
+
+  /** The entry in /status/v1/services. */
+  public Map<String, Object> status() {
+    return monitoring.status();
   }
 
   @Override

@@ -2,38 +2,142 @@ package flyloft.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import flyloft.catalog.CacheSettings;
+import flyloft.catalog.Interpreters;
+import flyloft.catalog.LoadedRuby;
+import flyloft.catalog.Recording;
+import flyloft.code.CodeSnapshot;
+import flyloft.code.Environments;
 import flyloft.config.Settings;
 import flyloft.http.Json;
+import flyloft.inventory.AlreadyStored;
+import flyloft.inventory.Inventory;
+import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What Ruby may call. It is made before the JRubies, which start before the rest of Flyloft. */
+/**
+ * What Ruby may call. It is made before the JRubies, which start before the rest of Flyloft, and is
+ * connected to that rest before any request arrives.
+ */
 public final class RubyBridge {
+  private static final List<String> TRACER =
+      List.of(
+          "purity",
+          "syntax",
+          "screen",
+          "module_code",
+          "trace",
+          "variable_hooks",
+          "ruby_hooks",
+          "file_hooks",
+          "compile_hooks");
+
+  /** A Ruby file to run, and the name that backtraces give it. */
+  public record Script(String name, String source) {}
+
+  private record Connected(Environments environments, Inventory inventory) {}
+
   private final Settings settings;
+  private final List<Script> scripts = new ArrayList<>();
+  private final Interpreters interpreters;
+  private final AlreadyStored alreadyStored = new AlreadyStored();
   private volatile @Nullable PuppetSettings puppet;
+  private volatile @Nullable Connected connected;
 
   public RubyBridge(Settings settings) {
     this.settings = settings;
+    boolean cache = CacheSettings.from(settings).enabled();
+    scripts.add(script("flyloft"));
+    if (InventorySettings.from(settings).enabled()) {
+      scripts.add(script("inventory"));
+      TRACER.stream().filter(name -> cache).forEach(name -> scripts.add(script("tracer/" + name)));
+    }
+    interpreters = new Interpreters(scripts.stream().map(Script::source).toList());
   }
 
-  Settings settings() {
+  private static Script script(String name) {
+    String path = "flyloft/ruby/" + name + ".rb";
+    try (InputStream in = RubyBridge.class.getResourceAsStream("/" + path)) {
+      return new Script(path, new String(Objects.requireNonNull(in, path).readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Settings settings() {
     return settings;
+  }
+
+  /** To run in each new JRuby, in order. The first one's value is given the bridge. */
+  public List<Script> scripts() {
+    return scripts;
   }
 
   PuppetSettings puppet() {
     return Objects.requireNonNull(puppet, "No JRuby has loaded Flyloft's Ruby");
   }
 
-  /**
-   * The resources to run in each new JRuby, in order. The first one's value is given the bridge.
-   */
-  public List<String> scripts() {
-    return List.of("flyloft/ruby/flyloft.rb");
+  Interpreters interpreters() {
+    return interpreters;
   }
 
-  public void describePuppet(String json) {
-    puppet = Json.read(json.getBytes(UTF_8), PuppetSettings.class);
+  AlreadyStored alreadyStored() {
+    return alreadyStored;
+  }
+
+  void connect(Environments environments, Inventory inventory) {
+    connected = new Connected(environments, inventory);
+  }
+
+  /** A JRuby that starts later reads puppet.conf again, and may then compile differently. */
+  public synchronized void describePuppet(String json) {
+    PuppetSettings described = Json.read(json.getBytes(UTF_8), PuppetSettings.class);
+    if (puppet == null) {
+      puppet = described;
+    } else if (!puppet.equals(described)) {
+      cannotTrace("Puppet's settings or the server's facts have changed; reload the server");
+    }
+  }
+
+  public void cannotTrace(String why) {
+    interpreters.cannotTrace(why);
+  }
+
+  public LoadedRuby newInterpreter() {
+    return interpreters.add();
+  }
+
+  public @Nullable Recording recording() {
+    return interpreters.recording();
+  }
+
+  public @Nullable CodeSnapshot codeStamp(String environment) {
+    Connected now = connected;
+    return now == null ? null : now.environments().snapshot(environment).orElse(null);
+  }
+
+  public boolean isStoredByJava() {
+    return alreadyStored.holds();
+  }
+
+  public @Nullable String findFacts(String certname) {
+    return alreadyStored
+        .factsOf(certname)
+        .or(() -> Optional.ofNullable(connected).flatMap(c -> c.inventory().findFacts(certname)))
+        .map(facts -> new String(facts.toWireFormat(), UTF_8))
+        .orElse(null);
+  }
+
+  public void saveFacts(String certname, String environment, String json) {
+    Inventory inventory = Objects.requireNonNull(connected).inventory();
+    inventory.saveFacts(inventory.parseFacts(json.getBytes(UTF_8), certname), environment);
   }
 }

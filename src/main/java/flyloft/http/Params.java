@@ -24,11 +24,19 @@ public final class Params {
     return parse(query, new byte[0]);
   }
 
-  /** A name in both the query and the form counts as repeated. */
+  /** A name in both the query and the form counts as repeated, unless they agree. */
   public static Params parse(String query, byte[] form) {
     Params params = new Params();
     params.add(query.getBytes(UTF_8));
-    params.add(form);
+    Params inForm = new Params();
+    inForm.add(form);
+    inForm.values.forEach(
+        (name, more) -> {
+          List<byte[]> known = params.values.computeIfAbsent(name, unused -> new ArrayList<>());
+          if (!Arrays.deepEquals(known.toArray(), more.toArray())) {
+            known.addAll(more);
+          }
+        });
     return params;
   }
 

@@ -38,4 +38,16 @@ public record PuppetSettings(
   public String terminus(String indirection) {
     return termini.getOrDefault(indirection, "");
   }
+
+  /**
+   * Whether the indirection has this terminus, and no cache that an answer from Java would skip.
+   */
+  public boolean hasStock(String indirection, String terminus) {
+    return terminus(indirection).equals(terminus) && terminus(indirection + ".cache").isEmpty();
+  }
+
+  /** Whether facts go only to the stock server's own files, which Postgres replaces. */
+  public boolean storesFactsInFiles() {
+    return hasStock("facts", "json");
+  }
 }

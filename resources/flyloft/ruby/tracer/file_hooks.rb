@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module Flyloft
+  # Names the files that a compile reads or looks for. Java drops those that are the environment's code.
+  module FileHooks
+    def self.saw(path)
+      Trace.current&.recording&.path(path.to_s)
+    end
+
+    # file(), template(), epp() and their kin.
+    module Files
+      %i[find_file find_template].each do |name|
+        define_method(name) do |reference, environment|
+          super(reference, environment).tap do |path|
+            if path then FileHooks.saw(path)
+            elsif reference.include?('..') then Trace.current&.uncacheable('file', "#{reference} may leave its module")
+            end
+          end
+        end
+      end
+    end
+
+    # Each path of a hierarchy, found or not.
+    module Location
+      def initialize(original, location, exists)
+        Trace.current&.recording&.tested_path(location.to_s, exists) if location.is_a?(Pathname)
+        super
+      end
+    end
+
+    # The globs of a hierarchy.
+    module Glob
+      def glob(pattern, *)
+        Trace.current&.recording&.glob(pattern.to_s)
+        super
+      end
+      ruby2_keywords :glob if respond_to?(:ruby2_keywords, true)
+    end
+
+    # The global hiera.yaml, whether or not it exists.
+    module LookupAdapter
+      def global_hiera_config_path
+        super.tap { |path| FileHooks.saw(path) if Trace.current&.first_sight?(path) }
+      end
+    end
+
+    # Each hiera.yaml, and the files of data backends.
+    module FileData
+      def cached_file_data(path)
+        FileHooks.saw(path)
+        super
+      end
+    end
+
+    # These run in the Hiera 3 gem, out of sight.
+    module Hiera3
+      def data_dig(*)
+        Trace.current&.uncacheable('hiera3', 'looks up data in a Hiera 3 backend')
+        super
+      end
+    end
+
+    lookup = Puppet::Pops::Lookup
+    Flyloft.hook(Puppet::Parser::Files.singleton_class, Files)
+    Flyloft.hook(lookup::ResolvedLocation, Location)
+    Flyloft.hook(Pathname.singleton_class, Glob)
+    Flyloft.hook(lookup::LookupAdapter, LookupAdapter)
+    Flyloft.hook(lookup::EnvironmentContext, FileData)
+    Flyloft.hook(lookup::V3BackendFunctionProvider, Hiera3)
+  end
+end

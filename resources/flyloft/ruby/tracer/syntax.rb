@@ -1,0 +1,70 @@
+# frozen_string_literal: true
+
+require 'ripper'
+
+module Flyloft
+  # Reads the shapes that the screen cares about out of Ripper's S-expressions.
+  module Syntax
+    Call = Struct.new(:receiver, :name, :arguments, :block)
+
+    module_function
+
+    # Every way to write a method call, as one shape; nil for anything else.
+    def call(node)
+      case node&.first
+      when :vcall, :fcall then Call.new(nil, node[1][1], [])
+      when :command then Call.new(nil, node[1][1], arguments(node[2]))
+      when :call, :command_call then Call.new(node[1], node[3].is_a?(Array) ? node[3][1] : 'call', arguments(node[4]))
+      when :aref then Call.new(node[1], '[]', arguments(node[2]))
+      when :method_add_arg then call(node[1])&.tap { |inner| inner.arguments = arguments(node[2]) }
+      end
+    end
+
+    # A splat or a block argument stays as one node that is no literal.
+    def arguments(node)
+      return [] unless node
+
+      case node.first
+      when :arg_paren then arguments(node[1])
+      when :args_add_block then arguments(node[1]) + (node[2] ? [[:block_argument, node[2]]] : [])
+      when Symbol then [node]
+      else node
+      end
+    end
+
+    def constant(node)
+      case node&.first
+      when :@const then node[1]
+      when :var_ref, :var_field, :const_ref, :top_const_ref, :top_const_field then constant(node[1])
+      when :const_path_ref, :const_path_field then "#{constant(node[1]) || '(expression)'}::#{node[2][1]}"
+      end
+    end
+
+    def token?(node, kind, text = nil)
+      %i[var_ref var_field].include?(node&.first) && node[1][0] == kind && (text.nil? || node[1][1] == text)
+    end
+
+    # The text of a string literal, if it has neither an escape nor an interpolation.
+    def literal(node)
+      literal_start(node) if node&.first == :string_literal && node[1].size == 2
+    end
+
+    def literal_start(node)
+      part = node[1][1] if node&.first == :string_literal
+      part[1] if part&.first == :@tstring_content && !part[1].include?('\\')
+    end
+
+    # For @a['b'].dig('c', x), the path a, b, c. Nil unless the chain starts at an instance variable.
+    def instance_variable_path(node)
+      return [node[1][1].delete_prefix('@')] if token?(node, :@ivar)
+
+      step = call(node)
+      keys = step && keys_of(step)
+      instance_variable_path(step.receiver)&.concat(keys) if keys&.all?
+    end
+
+    def keys_of(step)
+      step.arguments.map { |key| literal(key) } if step.name == 'dig' || (step.name == '[]' && step.arguments.size == 1)
+    end
+  end
+end

@@ -1,0 +1,106 @@
+package flyloft.catalog;
+
+import flyloft.http.Params;
+import flyloft.http.Request;
+import flyloft.http.Response;
+import flyloft.inventory.AlreadyStored;
+import flyloft.inventory.Facts;
+import flyloft.inventory.Inventory;
+import flyloft.inventory.InventorySettings;
+import flyloft.inventory.Submissions;
+import flyloft.puppet.AgentRouter;
+import flyloft.puppet.Protocol;
+import flyloft.puppet.PuppetSettings;
+import flyloft.puppet.Stock;
+import java.util.Optional;
+
+/** Reads a request for a catalog, and decides whether the cache may be asked. */
+public final class CatalogRoute {
+  private static final String FORM = "application/x-www-form-urlencoded";
+
+  private final int maxBody;
+  private final boolean cacheEnabled;
+  private final ThisServer server;
+  private final Inventory inventory;
+  private final AlreadyStored alreadyStored;
+  private final CacheCounters counters;
+  private final Catalogs catalogs;
+
+  public CatalogRoute(
+      InventorySettings inventorySettings,
+      CacheSettings cacheSettings,
+      ThisServer server,
+      Inventory inventory,
+      AlreadyStored alreadyStored,
+      CatalogCache cache,
+      CacheCounters counters) {
+    maxBody = inventorySettings.maxFactsSize();
+    cacheEnabled = cacheSettings.enabled();
+    this.server = server;
+    this.inventory = inventory;
+    this.alreadyStored = alreadyStored;
+    this.counters = counters;
+    catalogs = new Catalogs(server, inventory, cache, counters);
+  }
+
+  public void register(AgentRouter router) {
+    router.add("GET", "catalog", this::handle);
+    router.add("POST", "catalog", this::handle);
+  }
+
+  /** Why no catalog can be cached on this server, although the cache is switched on. */
+  public Optional<String> whyIdle() {
+    PuppetSettings puppet = server.puppet();
+    // A hit would skip what these do, such as telling PuppetDB.
+    if (!puppet.storesFactsInFiles() || !puppet.hasStock("catalog", "compiler")) {
+      return Optional.of("facts or catalogs go to a terminus that Flyloft does not replace");
+    }
+    if (!puppet.hasStock("node", "plain") && !puppet.hasStock("node", "exec")) {
+      return Optional.of("nodes come from a terminus other than plain or exec");
+    }
+    if (!puppet.get("data_binding_terminus").matches("hiera|none|")) {
+      return Optional.of("data_binding_terminus is not hiera");
+    }
+    return server.interpreters().whyUntraceable();
+  }
+
+  private Response handle(Request request, String key, Stock stock) {
+    String certname = Submissions.certname(key);
+    byte[] body = request.readBody(maxBody, InventorySettings.MAX_FACTS_SIZE);
+    Params params =
+        Params.parse(request.query(), request.mediaType().equals(FORM) ? body : new byte[0]);
+    Optional<String> strange = CatalogRequest.reasonToPassOn(request, params);
+    if (strange.isPresent()) {
+      return uncached(stock.passOn(strange.get(), body), strange.get(), "");
+    }
+    // The agent escapes its facts twice.
+    Optional<Facts> sent =
+        params.bytes("facts").map(json -> inventory.parseFacts(Params.unescape(json), certname));
+    Optional<Facts> facts = sent.or(() -> inventory.findFacts(certname));
+    Exchange exchange =
+        new Exchange(
+            certname,
+            Protocol.environment(params).orElseThrow(),
+            sent,
+            params,
+            request.acceptsGzip(),
+            reason -> alreadyStored.during(facts, () -> stock.passOn(reason, body)));
+
+    if (!cacheEnabled) {
+      return catalogs.compileUntraced(exchange, "cache-off");
+    }
+    Optional<String> idle = whyIdle();
+    if (idle.isPresent() || facts.isEmpty()) {
+      String reason = idle.isPresent() ? "server" : "no-facts";
+      return uncached(catalogs.compileUntraced(exchange, reason), reason, idle.orElse(""));
+    }
+    CatalogRequest understood = CatalogRequest.of(request, params, facts.get());
+    return request.header("cache-control").contains("no-cache")
+        ? catalogs.compile(exchange, understood, "no-cache")
+        : catalogs.serve(exchange, understood);
+  }
+
+  private Response uncached(Response response, String kind, String detail) {
+    return cacheEnabled ? counters.uncacheable(response, new Uncacheable(kind, detail)) : response;
+  }
+}

@@ -1,0 +1,39 @@
+package flyloft.catalog;
+
+import java.util.List;
+
+/**
+ * One thing that a compile read, and the digest of what it held.
+ *
+ * @param type the label of a {@link Type}; any other comes from a later version, and never holds
+ */
+record Input(String type, List<List<String>> keys, String digest) {
+  /** In the order of checking, cheapest first. A label is also the reason given for a miss. */
+  enum Type {
+    /** The tracer, Puppet, JRuby, and the settings that steer a compile. */
+    RUNTIME("runtime"),
+    /** The content of the environment that the key names. */
+    CODE("code"),
+    /** The very files of that environment on this server, with their times and owners. */
+    CODE_METADATA("code-metadata"),
+    /** This server's JRubies, when they hold Ruby that the disk no longer has. */
+    INTERPRETERS("interpreters"),
+    /** The client's name and extensions. */
+    TRUSTED("trusted"),
+    /** Paths into the top scope: facts and server facts. */
+    VARIABLES("facts"),
+    /** Settings that the code asked for by name; an empty key stands for all. */
+    SETTINGS("settings"),
+    /** Files and directories outside the code. */
+    PATHS("file"),
+    CODE_ID("code-id"),
+    /** The output of an ENC, or of trusted_external_command. */
+    COMMANDS("classification");
+
+    final String label;
+
+    Type(String label) {
+      this.label = label;
+    }
+  }
+}

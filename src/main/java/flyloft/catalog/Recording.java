@@ -1,0 +1,182 @@
+package flyloft.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import flyloft.code.CodeSnapshot;
+import flyloft.http.Json;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the inputs of one compile. The public methods are the tracer's, on the same thread. */
+public final class Recording {
+  // These pose as files, but nothing says when they change.
+  private static final List<Path> LIVE =
+      List.of(Path.of("/dev"), Path.of("/proc"), Path.of("/sys"));
+
+  private final ThisServer server;
+  private final World world;
+  private final String certname;
+  private final Map<Input.Type, List<List<String>>> keys = new EnumMap<>(Input.Type.class);
+  private final Set<String> seenPaths = new HashSet<>();
+  private final Map<Path, String> outsideFiles = new LinkedHashMap<>();
+  private final List<Input> inputs = new ArrayList<>();
+  private final Input codeId;
+  private @Nullable CodeSnapshot code;
+  private @Nullable Uncacheable uncacheable;
+  private boolean finished;
+
+  Recording(ThisServer server, World world, String certname) {
+    this.server = server;
+    this.world = world;
+    this.certname = certname;
+    codeId = world.observe(Input.Type.CODE_ID, List.of());
+    // It names the extensions in $trusted.
+    path(server.puppet().get("trusted_oid_mapping_file"));
+  }
+
+  /** {@code stamp} is the code as it was when this JRuby made the environment that compiles. */
+  public void begin(@Nullable CodeSnapshot stamp, List<String> modulepath, String manifest) {
+    code = stamp;
+    if (stamp != null && hasMoved(stamp)) {
+      uncacheable("not-flushed", "the code has changed since Puppet loaded the environment");
+    } else if (stamp == null || stamp.digest().isEmpty()) {
+      uncacheable("environment", "Flyloft cannot vouch for its files; the server's log says why");
+    } else if (!modulepath.stream().map(Path::of).allMatch(stamp::covers)
+        || (manifest.startsWith("/") && !stamp.covers(Path.of(manifest)))) {
+      uncacheable(
+          "environment", "Puppet takes its code from other directories than Flyloft expects");
+    }
+  }
+
+  public void uncacheable(String kind, String detail) {
+    if (uncacheable == null) {
+      uncacheable = new Uncacheable(kind, detail);
+    }
+  }
+
+  /** Called before the file is read, so that a change in between shows at the end. */
+  public void path(String name) {
+    try {
+      Path path = Path.of(name);
+      if (!name.isEmpty() && seenPaths.add(name) && !isCode(path)) {
+        String digest =
+            LIVE.stream().anyMatch(path::startsWith) ? "special" : OutsideFiles.digest(path);
+        outsideFiles.put(path, digest);
+        if (digest.equals("special")) {
+          uncacheable("file", name + " is not an ordinary file");
+        }
+      }
+    } catch (InvalidPathException e) {
+      uncacheable("file", name + " is not a valid path");
+    }
+  }
+
+  public void testedPath(String name, boolean existed) {
+    int known = outsideFiles.size();
+    path(name);
+    if (outsideFiles.size() > known && Files.exists(Path.of(name)) != existed) {
+      uncacheable("changed", name + " changed during the compile");
+    }
+  }
+
+  public void glob(String pattern) {
+    String fixedStart = pattern.split("[*?\\[{\\\\]", 2)[0];
+    Path directory = Path.of(fixedStart.substring(0, fixedStart.lastIndexOf('/') + 1));
+    if (pattern.contains("..") || !isCode(directory)) {
+      uncacheable("file", "the glob " + pattern + " is outside the environment");
+    }
+  }
+
+  /** A static catalog holds the metadata of this source. */
+  public void inlined(String source) {
+    if (!source.matches("puppet://[^/]*/modules/.*") || code == null) {
+      uncacheable("file", "a static catalog looks at " + source);
+    } else {
+      keys.put(Input.Type.CODE_METADATA, List.of(List.of(code.name())));
+    }
+  }
+
+  /** The output of an ENC or the like; null if it failed, for Puppet to run it and say why. */
+  public @Nullable String command(List<String> command) {
+    List<String> copy = List.copyOf(command);
+    keysOf(Input.Type.COMMANDS).add(copy);
+    Optional<String> output = world.output(copy);
+    if (output.isEmpty()) {
+      uncacheable("command", copy.get(0) + " failed");
+    }
+    return output.orElse(null);
+  }
+
+  /** Takes the keys that Ruby collected: a JSON list of lists, each beginning with its kind. */
+  public void finish(String json, LoadedRuby interpreter) {
+    keysOf(Input.Type.VARIABLES);
+    for (String[] key : Json.read(json.getBytes(UTF_8), String[][].class)) {
+      if (key[0].equals("settings")) {
+        keysOf(Input.Type.SETTINGS).add(List.of(key).subList(1, key.length));
+      } else {
+        keysOf(Input.Type.VARIABLES).add(List.of(key));
+      }
+    }
+    if (code != null && !interpreter.agreesWith(code)) {
+      keysOf(Input.Type.INTERPRETERS);
+    }
+    finished = true;
+  }
+
+  /** After Puppet has answered: takes the digests, or says why the catalog cannot be kept. */
+  Optional<Uncacheable> conclude(@Nullable String compiledCodeId) {
+    if (!finished || code == null) {
+      uncacheable("not-compiled", "the classifier puts " + certname + " in another environment");
+      return Optional.ofNullable(uncacheable);
+    }
+    keysOf(Input.Type.RUNTIME);
+    keysOf(Input.Type.TRUSTED);
+    keys.put(Input.Type.CODE, List.of(List.of(code.name())));
+    keys.put(
+        Input.Type.PATHS, outsideFiles.keySet().stream().map(p -> List.of(p.toString())).toList());
+    keysOf(Input.Type.CODE_ID);
+    keys.forEach(
+        (type, its) -> inputs.add(type == Input.Type.CODE_ID ? codeId : world.observe(type, its)));
+
+    // Only now: what is still as it was before the compile was so when its digest was taken.
+    if (hasMoved(code)) {
+      uncacheable("changed", "the code changed during the compile");
+    }
+    if (!codeId.digest().equals(String.valueOf(compiledCodeId))) {
+      uncacheable("changed", "the code id changed during the compile");
+    }
+    outsideFiles.forEach(
+        (path, before) -> {
+          if (uncacheable == null && !OutsideFiles.digest(path).equals(before)) {
+            uncacheable("changed", path + " changed during the compile");
+          }
+        });
+    return Optional.ofNullable(uncacheable);
+  }
+
+  List<Input> inputs() {
+    return inputs;
+  }
+
+  private boolean hasMoved(CodeSnapshot from) {
+    return server.environments().snapshot(from.name()).orElse(null) != from;
+  }
+
+  private boolean isCode(Path path) {
+    return code != null && code.covers(path);
+  }
+
+  private List<List<String>> keysOf(Input.Type type) {
+    return keys.computeIfAbsent(type, unused -> new ArrayList<>());
+  }
+}

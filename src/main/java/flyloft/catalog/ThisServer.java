@@ -1,0 +1,115 @@
+package flyloft.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import flyloft.code.CodeSnapshot;
+import flyloft.code.Environments;
+import flyloft.http.Json;
+import flyloft.puppet.PuppetSettings;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** The inputs of a compile that belong to this server, and not to one request. */
+public final class ThisServer {
+  // These name a server or its neighbours, and change no compile unless the code asks for them.
+  // Nor do paths: the files that Puppet reads through them are inputs themselves.
+  private static final Set<String> NOT_STEERING =
+      Set.of(
+          "ca_name",
+          "ca_port",
+          "ca_server",
+          "certname",
+          "dns_alt_names",
+          "log_level",
+          "masterport",
+          "node_name_value",
+          "path",
+          "report_port",
+          "report_server",
+          "reporturl",
+          "server",
+          "server_list",
+          "serverport");
+
+  private final PuppetSettings puppet;
+  private final Environments environments;
+  private final Interpreters interpreters;
+  private final Programs programs;
+  private final ObjectNode facts;
+  private final String runtime;
+  private final String allSettings;
+  private final LoadingCache<CodeSnapshot, String> snapshotIds =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .executor(Runnable::run)
+          .build(snapshot -> UUID.randomUUID().toString());
+
+  public ThisServer(
+      PuppetSettings puppet,
+      Environments environments,
+      Interpreters interpreters,
+      Programs programs) {
+    this.puppet = puppet;
+    this.environments = environments;
+    this.interpreters = interpreters;
+    this.programs = programs;
+    facts = Json.MAPPER.valueToTree(puppet.serverFacts());
+    allSettings = digestOfSettings(name -> true);
+    runtime =
+        Fingerprint.of(
+            interpreters.tracerVersion(),
+            puppet.runtime(),
+            new TreeMap<>(puppet.termini()).toString(),
+            digestOfSettings(this::steers));
+  }
+
+  private boolean steers(String setting) {
+    return setting.matches("hiera_config|trusted_external_command")
+        || !(NOT_STEERING.contains(setting) || puppet.pathSettings().contains(setting));
+  }
+
+  private String digestOfSettings(Predicate<String> counts) {
+    Fingerprint digest = new Fingerprint();
+    puppet.values().keySet().stream()
+        .filter(counts)
+        .sorted()
+        .forEach(name -> digest.add(name).add(puppet.get(name)));
+    return digest.finish();
+  }
+
+  PuppetSettings puppet() {
+    return puppet;
+  }
+
+  Environments environments() {
+    return environments;
+  }
+
+  Interpreters interpreters() {
+    return interpreters;
+  }
+
+  Programs programs() {
+    return programs;
+  }
+
+  ObjectNode facts() {
+    return facts;
+  }
+
+  String runtime() {
+    return runtime;
+  }
+
+  String allSettings() {
+    return allSettings;
+  }
+
+  /** Differs after any change to the environment's files, and between servers. */
+  String idOf(CodeSnapshot snapshot) {
+    return snapshotIds.get(snapshot);
+  }
+}

@@ -1,0 +1,104 @@
+package flyloft.catalog;
+
+import flyloft.code.CodeSnapshot;
+import flyloft.http.Client;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * What each input holds for one request. The same code takes the digests when a catalog is stored
+ * and when it is checked, so Ruby and Java need no common encoding.
+ */
+final class World {
+  private static final String PUPPET_OIDS = "1.3.6.1.4.1.34380.1.";
+
+  private final ThisServer server;
+  private final CatalogRequest request;
+  private final TopScope topScope;
+  // A program runs once for a request, and a compile gets the very answer that was compared.
+  private final Map<List<String>, Optional<String>> outputs = new HashMap<>();
+
+  World(ThisServer server, CatalogRequest request) {
+    this.server = server;
+    this.request = request;
+    topScope = new TopScope(request.facts().values(), server.facts());
+  }
+
+  Input observe(Input.Type type, List<List<String>> keys) {
+    return new Input(type.label, keys, digest(type, keys));
+  }
+
+  /** The label of the first input that no longer holds. */
+  Optional<String> firstChange(List<Input> inputs) {
+    return inputs.stream().filter(input -> !holds(input)).map(Input::type).findFirst();
+  }
+
+  private boolean holds(Input input) {
+    for (Input.Type type : Input.Type.values()) {
+      if (type.label.equals(input.type())) {
+        return digest(type, input.keys()).equals(input.digest());
+      }
+    }
+    return false;
+  }
+
+  Optional<String> output(List<String> command) {
+    return outputs.computeIfAbsent(
+        command, unused -> Optional.ofNullable(server.programs().output(command, false)));
+  }
+
+  private String digest(Input.Type type, List<List<String>> keys) {
+    return switch (type) {
+      case RUNTIME -> server.runtime();
+      case CODE -> code(keys).flatMap(CodeSnapshot::digest).orElseGet(World::neverEqual);
+      case CODE_METADATA -> code(keys).map(server::idOf).orElseGet(World::neverEqual);
+      case INTERPRETERS -> server.interpreters().poolId();
+      case TRUSTED -> trusted(request.client());
+      case VARIABLES -> topScope.digest(keys);
+      case SETTINGS -> each(keys, this::setting);
+      case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
+      case CODE_ID -> String.valueOf(server.programs().codeId(request.environment()));
+      case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
+    };
+  }
+
+  private static String each(List<List<String>> keys, Function<List<String>, String> value) {
+    return Fingerprint.of(keys.stream().map(value).toArray(String[]::new));
+  }
+
+  private Optional<CodeSnapshot> code(List<List<String>> keys) {
+    return server.environments().snapshot(keys.get(0).get(0));
+  }
+
+  private String setting(List<String> key) {
+    return key.isEmpty() ? server.allSettings() : server.puppet().get(key.get(0));
+  }
+
+  // A renewed certificate has the same name and extensions, and keeps its catalog.
+  private static String trusted(Client client) {
+    Fingerprint digest = new Fingerprint().add(client.name()).add(client.authenticated() ? 1 : 0);
+    X509Certificate certificate = client.certificate();
+    if (certificate != null) {
+      Set<String> oids = new TreeSet<>();
+      oids.addAll(Objects.requireNonNullElse(certificate.getCriticalExtensionOIDs(), Set.of()));
+      oids.addAll(Objects.requireNonNullElse(certificate.getNonCriticalExtensionOIDs(), Set.of()));
+      oids.stream()
+          .filter(oid -> oid.startsWith(PUPPET_OIDS))
+          .forEach(oid -> digest.add(oid).add(certificate.getExtensionValue(oid)));
+    }
+    return digest.finish();
+  }
+
+  private static String neverEqual() {
+    return UUID.randomUUID().toString();
+  }
+}

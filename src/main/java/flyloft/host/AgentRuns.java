@@ -1,0 +1,110 @@
+package flyloft.host;
+
+import flyloft.catalog.CacheCounters;
+import flyloft.catalog.CacheSettings;
+import flyloft.catalog.CatalogCache;
+import flyloft.catalog.CatalogRoute;
+import flyloft.catalog.ThisServer;
+import flyloft.code.Environments;
+import flyloft.config.Settings;
+import flyloft.db.Database;
+import flyloft.db.Scheduler;
+import flyloft.files.FileRoutes;
+import flyloft.files.StaticContent;
+import flyloft.inventory.Inventory;
+import flyloft.inventory.InventoryRoutes;
+import flyloft.inventory.InventorySettings;
+import flyloft.inventory.ProcessorQueue;
+import flyloft.puppet.AgentRouter;
+import flyloft.puppet.PuppetSettings;
+import flyloft.secrets.Keyring;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+
+/** Wires the features that answer an agent's run: files, inventory and the catalog cache. */
+final class AgentRuns {
+  private final PrometheusRegistry metrics;
+  private final AgentRouter router;
+  private final Map<String, Supplier<String>> features = new LinkedHashMap<>();
+
+  AgentRuns(
+      RubyBridge bridge,
+      Host host,
+      Database database,
+      Keyring keyring,
+      Scheduler scheduler,
+      PrometheusRegistry metrics,
+      Lifetime lifetime) {
+    this.metrics = metrics;
+    router = new AgentRouter(metrics);
+    Settings settings = bridge.settings();
+    PuppetSettings puppet = bridge.puppet();
+    Environments environments = lifetime.add(new Environments(puppet));
+
+    boolean files = settings.flag("files.enabled");
+    features.put("files", () -> files ? "on" : "off");
+    if (files) {
+      new FileRoutes(puppet, environments).register(router);
+      new StaticContent(host.config()).register(router);
+    }
+
+    InventorySettings stored = InventorySettings.from(settings);
+    CacheSettings cached = CacheSettings.from(settings);
+    features.put("inventory", () -> stored.enabled() ? "on" : "off");
+    features.put("catalog-cache", () -> cached.enabled() ? "idle: it needs the inventory" : "off");
+    if (!stored.enabled()) {
+      return;
+    }
+    Inventory inventory = new Inventory(database, keyring, Clock.systemUTC());
+    bridge.connect(environments, inventory);
+    ProcessorQueue processors = lifetime.add(new ProcessorQueue(stored.processorQueueSize()));
+    new InventoryRoutes(stored, puppet, environments, inventory, bridge.alreadyStored(), processors)
+        .register(router);
+    gauge(
+        "flyloft_reports_waiting",
+        "Stored reports that await Ruby processors",
+        processors::waiting);
+
+    CatalogCache cache = new CatalogCache(cached, database, keyring, Clock.systemUTC());
+    CatalogRoute catalogs =
+        new CatalogRoute(
+            stored,
+            cached,
+            new ThisServer(puppet, environments, bridge.interpreters(), host),
+            inventory,
+            bridge.alreadyStored(),
+            cache,
+            new CacheCounters(metrics));
+    catalogs.register(router);
+    scheduler.oncePerCluster("drop-expired-catalogs", Duration.ofHours(1), cache::dropExpired);
+    gauge("flyloft_catalogs_in_memory", "Cached catalogs in this JVM", cache::catalogsInMemory);
+    if (cached.enabled()) {
+      features.put("catalog-cache", () -> catalogs.whyIdle().map("idle: "::concat).orElse("on"));
+    }
+  }
+
+  private void gauge(String name, String help, DoubleSupplier value) {
+    GaugeWithCallback.builder()
+        .name(name)
+        .help(help)
+        .callback(gauge -> gauge.call(value.getAsDouble()))
+        .register(metrics);
+  }
+
+  AgentRouter router() {
+    return router;
+  }
+
+  /** Each feature as on, off, or idle with the reason. */
+  Map<String, String> features() {
+    Map<String, String> now = new LinkedHashMap<>();
+    features.forEach((name, state) -> now.put(name, state.get()));
+    return now;
+  }
+}

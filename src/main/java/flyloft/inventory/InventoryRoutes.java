@@ -1,0 +1,120 @@
+package flyloft.inventory;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.code.Environments;
+import flyloft.http.Json;
+import flyloft.http.Params;
+import flyloft.http.Problem;
+import flyloft.http.Request;
+import flyloft.http.Response;
+import flyloft.puppet.AgentRouter;
+import flyloft.puppet.Protocol;
+import flyloft.puppet.PuppetSettings;
+import flyloft.puppet.Stock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The node, facts and report routes. */
+public record InventoryRoutes(
+    InventorySettings settings,
+    PuppetSettings puppet,
+    Environments environments,
+    Inventory inventory,
+    AlreadyStored alreadyStored,
+    ProcessorQueue processors) {
+
+  private static final String JSON = "application/json";
+  private static final Set<String> KNOWN_PARAMS =
+      Set.of("environment", "configured_environment", "transaction_uuid");
+
+  public void register(AgentRouter router) {
+    router.add("GET", "node", this::node);
+    router.add("PUT", "facts", this::facts);
+    router.add("PUT", "report", this::report);
+  }
+
+  private Response node(Request request, String key, Stock stock) {
+    Optional<String> reason = reasonToPassOn(request);
+    if (reason.isPresent() || !puppet.hasStock("node", "plain") || !puppet.storesFactsInFiles()) {
+      return stock.passOn(reason.orElse("terminus"));
+    }
+    String certname = Submissions.certname(key);
+    ObjectNode node = Json.MAPPER.createObjectNode();
+    node.put("name", certname).put("environment", environment(request));
+    inventory
+        .findFacts(certname)
+        .map(facts -> facts.values().<ObjectNode>without("environment"))
+        .filter(parameters -> !parameters.isEmpty())
+        .ifPresent(parameters -> node.set("parameters", parameters));
+    return Response.json(200, node);
+  }
+
+  private Response facts(Request request, String key, Stock stock) {
+    byte[] body = request.readBody(settings.maxFactsSize(), InventorySettings.MAX_FACTS_SIZE);
+    Optional<String> reason = reasonToPassOn(request);
+    if (reason.isPresent()) {
+      return stock.passOn(reason.get(), body);
+    }
+    Facts facts = inventory.parseFacts(body, Submissions.certname(key));
+    inventory.saveFacts(facts, environment(request));
+    return puppet.storesFactsInFiles()
+        ? Response.json(200, Json.MAPPER.nullNode())
+        : alreadyStored.during(Optional.of(facts), () -> stock.passOn("terminus", body));
+  }
+
+  private Response report(Request request, String key, Stock stock) {
+    byte[] body = request.readBody(settings.maxReportSize(), "flyloft.inventory.max-report-size");
+    Optional<String> reason = reasonToPassOn(request);
+    if (reason.isPresent()) {
+      return stock.passOn(reason.get(), body);
+    }
+    String certname = Submissions.certname(key);
+    long id = inventory.saveReport(certname, environment(request), Report.parse(body, certname));
+    if (!puppet.hasStock("report", "processor")) {
+      return alreadyStored.during(Optional.empty(), () -> stock.passOn("terminus", body));
+    }
+    String configured = puppet.get("reports").strip();
+    List<String> names =
+        configured.matches("none|") ? List.of() : List.of(configured.split("\\s*,\\s*"));
+    if (!names.stream().allMatch("store"::equals)) {
+      processors.submit(id, () -> process(id, stock));
+    }
+    return Response.json(200, names);
+  }
+
+  private void process(long id, Stock stock) {
+    byte[] stored = Json.write(inventory.findReport(id).orElseThrow());
+    Response answer =
+        alreadyStored.during(Optional.empty(), () -> stock.passOn("report-processor", stored));
+    if (answer.status() != 200) {
+      throw new IllegalStateException("Puppet answered " + answer.status());
+    }
+  }
+
+  // Puppet then gives its own answer, which for most of these is a refusal.
+  private Optional<String> reasonToPassOn(Request request) {
+    Params params = request.params();
+    if (!KNOWN_PARAMS.containsAll(params.names())) {
+      return Optional.of("parameter");
+    }
+    if (Protocol.environment(params).filter(environments::exists).isEmpty()) {
+      return Optional.of("environment");
+    }
+    boolean sendsJson = request.method().equals("GET") || request.mediaType().equals(JSON);
+    if (sendsJson && !request.header("content-encoding").isEmpty()) {
+      throw Problem.invalid("The body must be plain JSON, without a Content-Encoding");
+    }
+    // Puppet answers a write in JSON when no format is asked for, but refuses a read.
+    String wanted = Protocol.preferredType(request);
+    boolean takesJson =
+        wanted.equals(JSON)
+            || wanted.equals("*/*")
+            || (wanted.isEmpty() && request.method().equals("PUT"));
+    return sendsJson && takesJson ? Optional.empty() : Optional.of("format");
+  }
+
+  private static String environment(Request request) {
+    return Protocol.environment(request.params()).orElseThrow();
+  }
+}

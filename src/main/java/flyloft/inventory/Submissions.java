@@ -1,0 +1,49 @@
+package flyloft.inventory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.http.Problem;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The checks that facts and reports share. */
+public final class Submissions {
+  private static final Pattern CERTNAME = Pattern.compile("[^/\\p{Cntrl}]{1,255}");
+
+  private Submissions() {}
+
+  /** Returns the name in a route's path, if it can be a node's. */
+  public static String certname(String key) {
+    if (!CERTNAME.matcher(key).matches()) {
+      throw Problem.invalid(
+          "A certname has 1 to 255 characters, and neither a slash nor a control character");
+    }
+    return key;
+  }
+
+  /** auth.conf vouches only for the name in the path. */
+  static void requireOwn(JsonNode body, String field, String certname, String what) {
+    if (!body.isObject() || !body.path(field).isTextual()) {
+      throw Problem.invalid(what + " must be a JSON object with the certname in '" + field + "'");
+    }
+    String named = body.path(field).textValue();
+    if (!named.equals(certname)) {
+      throw Problem.invalid(
+          "%s for the wrong node: '%s' is '%.255s', but the path names '%s'"
+              .formatted(what, field, named, certname));
+    }
+  }
+
+  /** Empty unless the text is an ISO 8601 time in years that Postgres can hold. */
+  static Optional<Instant> time(JsonNode text) {
+    try {
+      return Optional.of(OffsetDateTime.parse(text.asText()))
+          .filter(time -> time.getYear() >= 1 && time.getYear() <= 9999)
+          .map(OffsetDateTime::toInstant);
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
+    }
+  }
+}

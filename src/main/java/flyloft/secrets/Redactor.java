@@ -1,0 +1,93 @@
+package flyloft.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import flyloft.http.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way by which facts, resources and reports reach Postgres: as a copy that people may
+ * query, without Sensitive values and without the characters that Postgres cannot hold.
+ */
+public final class Redactor {
+  public static final String MARKER = "[redacted]";
+  private static final int REPLACEMENT = 0xFFFD;
+
+  /** {@code original} is encrypted, and is there only if the copy differs from it. */
+  public record Stored(String copy, byte @Nullable [] original) {}
+
+  private final Keyring keyring;
+
+  public Redactor(Keyring keyring) {
+    this.keyring = keyring;
+  }
+
+  /** For what no compile will need again. */
+  public String copy(JsonNode value) {
+    return asText(redact(value));
+  }
+
+  /** For what a compile may need again. The context is as for {@link Keyring#seal}. */
+  public Stored copyAndOriginal(JsonNode value, String context) {
+    JsonNode copy = redact(value);
+    return new Stored(
+        asText(copy), copy.equals(value) ? null : keyring.seal(Json.write(value), context));
+  }
+
+  public JsonNode original(Stored stored, String context) {
+    byte[] original = stored.original();
+    return Json.read(
+        original == null ? stored.copy().getBytes(UTF_8) : keyring.unseal(original, context));
+  }
+
+  /** Replaces NUL and unpaired surrogates. */
+  public String text(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) == 0 || Character.isSurrogate(text.charAt(at))) {
+        int[] points = text.codePoints().map(Redactor::storable).toArray();
+        return new String(points, 0, points.length);
+      }
+    }
+    return text;
+  }
+
+  private static int storable(int point) {
+    return point == 0 || Character.getType(point) == Character.SURROGATE ? REPLACEMENT : point;
+  }
+
+  private static String asText(JsonNode value) {
+    return new String(Json.write(value), UTF_8);
+  }
+
+  private JsonNode redact(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      return redactObject(object);
+    }
+    if (value instanceof ArrayNode array) {
+      ArrayNode copy = array.arrayNode(array.size());
+      array.forEach(element -> copy.add(redact(element)));
+      return copy;
+    }
+    return value.isTextual() ? TextNode.valueOf(text(value.textValue())) : value;
+  }
+
+  private JsonNode redactObject(ObjectNode object) {
+    if (object.path("__ptype").asText().equals("Sensitive")) {
+      return TextNode.valueOf(MARKER);
+    }
+    ObjectNode copy = object.objectNode();
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      copy.set(text(field.getKey()), redact(field.getValue()));
+    }
+    // A resource sends a parameter that is Sensitive as a whole in the clear, and names it here.
+    if (copy.get("parameters") instanceof ObjectNode parameters) {
+      copy.path("sensitive_parameters").forEach(name -> parameters.put(name.asText(), MARKER));
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,80 @@
+package flyloft.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.sandbox.AgentCalls;
+import flyloft.sandbox.Call;
+import flyloft.sandbox.Caller;
+import flyloft.sandbox.Reply;
+import flyloft.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** A new environment on a running server, and a node that asks for its catalogs. */
+public final class Scratch {
+  public static final String NODE = "scratch.example.test";
+
+  public final String environment = "scratch_" + UUID.randomUUID().toString().substring(0, 8);
+  public final ObjectNode facts = AgentCalls.facts(NODE);
+  private final Sandbox sandbox;
+  private final Caller caller;
+
+  public Scratch(Sandbox sandbox, String siteManifest) {
+    this.sandbox = sandbox;
+    caller = sandbox.node(NODE);
+    write("manifests/site.pp", siteManifest);
+  }
+
+  /** Puppet code that puts the value of an expression where {@link #shown} finds it. */
+  public static String show(String expression) {
+    return "notify { 'shown': message => String(" + expression + ") }";
+  }
+
+  public static String shown(Reply catalog) {
+    for (JsonNode resource : catalog.orThrow().json().path("resources")) {
+      if (resource.path("title").asText().equals("shown")) {
+        return resource.at("/parameters/message").asText();
+      }
+    }
+    throw new AssertionError("Nothing is shown in " + catalog);
+  }
+
+  public static JsonNode withoutPerRequestFields(Reply catalog) {
+    return ((ObjectNode) catalog.orThrow().json()).remove(List.of("catalog_uuid", "version"));
+  }
+
+  public Path write(String path, String content) {
+    return sandbox.writeCode(environment, path, content);
+  }
+
+  public Call call() {
+    return AgentCalls.catalog(NODE, facts, environment, UUID.randomUUID());
+  }
+
+  public Reply ask() {
+    return caller.send(call());
+  }
+
+  /** Compiled by Puppet, untraced, as Flyloft passes on what it does not understand. */
+  public Reply askPuppet() {
+    Call call = call();
+    return caller.send(new Call("POST", call.target() + "&fresh=1", call.headers(), call.body()));
+  }
+
+  /** The catalog is compiled for this reason, and then comes from the cache. */
+  public void assertMissThenHit(String reason, String value) {
+    Reply miss = ask();
+    assertThat(shown(miss)).isEqualTo(value);
+    assertThat(miss.cacheVerdict()).isEqualTo("miss; reason=" + reason);
+    assertHit(value);
+  }
+
+  public void assertHit(String value) {
+    Reply hit = ask();
+    assertThat(hit.cacheVerdict()).isEqualTo("hit");
+    assertThat(shown(hit)).isEqualTo(value);
+  }
+}
