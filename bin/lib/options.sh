@@ -93,7 +93,7 @@ read_valued_option() {
     --cadir)
       CADIR=$(existing -d directory "$@")
       [[ -f $CADIR/ca_crt.pem ]] || die "--cadir: $CADIR has no ca_crt.pem"
-      [[ -d $DIR/server1/ca || ! -d $DIR/server1/ssl ]] || die "--cadir: $DIR already has a CA"
+      [[ -e $DIR/server1/ca-seeded || ! -d $DIR/server1/ssl ]] || die "--cadir: $DIR already has a CA"
       ;;
     --puppet-setting)
       [[ $2 =~ ^[a-z0-9_]+= ]] || die "--puppet-setting takes NAME=VALUE, not '$2'"

@@ -94,7 +94,10 @@ copy_given_files() {
     rm "$home/conf.d/given-$index.conf" 2>/dev/null || break
   done
   if [[ -n $FILESERVER_CONF ]]; then copy_given "$FILESERVER_CONF" "$home/puppet/fileserver.conf"; fi
-  if [[ -n $CADIR && $home == "$DIR/server1" && ! -d $home/ca ]]; then cp -RL --preserve=mode "$CADIR" "$home/ca"; fi
+  if [[ -n $CADIR && $home == "$DIR/server1" && ! -e $home/ca-seeded ]]; then
+    cp -RLT --preserve=mode "$CADIR" "$home/ca"
+    touch "$home/ca-seeded"
+  fi
 }
 
 # A repeated start keeps its copy of a file that has gone since.

@@ -72,6 +72,38 @@ class SandboxLifecycleIT {
   }
 
   @Test
+  void aSandboxTakesTheGivenCaAndConfiguration(@TempDir Path given) throws IOException {
+    Sandbox donor = Sandboxes.unstarted("donor");
+    donor.start(Sandboxes.withPort("--stock", "--no-puppetdb"));
+    Caller enrolledBefore = donor.node(NODE);
+    Files.writeString(given.resolve("note"), "mounted");
+    Path mounts = Files.writeString(given.resolve("mounts"), "[extra]\npath " + given + "\n");
+    Path conf = Files.writeString(given.resolve("conf"), "webserver.request-header-max-size: 2000");
+
+    Sandbox sandbox = Sandboxes.unstarted("configured");
+    sandbox.start(
+        Sandboxes.withPort(
+            "--stock-ca",
+            "--cadir",
+            donor.directory().resolve("server1/ca").toString(),
+            "--fileserver-conf",
+            mounts.toString(),
+            "--conf",
+            conf.toString(),
+            "--puppet-setting",
+            "autosign=false"));
+
+    Caller node = enrolledBefore.at(sandbox.serverUrl(1));
+    Call note =
+        Call.get("/puppet/v3/file_content/extra/note?environment=production")
+            .accepting("application/octet-stream");
+    assertThat(node.send(note).text()).isEqualTo("mounted");
+    assertThat(node.send(note.withHeader("X-Long", "x".repeat(3000))).status()).isEqualTo(431);
+    assertThat(sandbox.admin().send(note).text()).isEqualTo("mounted");
+    assertThat(sandbox.agent("unsigned.example.test").output()).contains("has not been signed");
+  }
+
+  @Test
   void theTourShowsAHitAndCleansUpWhenInterrupted(@TempDir Path scratch) throws Exception {
     Sandbox sandbox = Sandboxes.unstarted("tour");
     Path output = scratch.resolve("output");
