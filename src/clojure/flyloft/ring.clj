@@ -22,17 +22,9 @@
 (defn response->ring [^Response response]
   {:status (.status response) :headers (into {} (.headers response)) :body (.body response)})
 
-(defn- with-charset
-  "Jetty names the charset of a String body, which is about to become a stream."
-  [headers]
-  (let [content-type (get headers "Content-Type")]
-    (cond-> headers
-      (and content-type (not (str/includes? content-type "charset")))
-      (assoc "Content-Type" (str content-type ";charset=utf-8")))))
-
 (defn ring->response [{:keys [status headers body]}]
   (Response. (int (or status 200))
-             (cond-> (into {} (filter val) headers) (string? body) with-charset)
+             (into {} (filter val) headers)
              (cond (nil? body) (InputStream/nullInputStream)
                    (string? body) (io/input-stream (.getBytes ^String body StandardCharsets/UTF_8))
                    :else (io/input-stream body))))

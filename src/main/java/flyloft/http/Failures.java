@@ -22,6 +22,8 @@ public final class Failures {
           .retryAfter()
           .map(wait -> response.withHeader("Retry-After", "" + Math.max(1, wait.toSeconds())))
           .orElse(response);
+    } catch (HostFailure failure) {
+      throw failure.original();
     } catch (RuntimeException e) {
       LOG.error("{} {} failed", request.method(), request.path().replaceAll("\\p{Cntrl}", "?"), e);
       return render.apply(new Problem(500, "Flyloft failed; the server's log has the cause"));

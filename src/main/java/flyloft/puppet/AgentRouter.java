@@ -1,6 +1,7 @@
 package flyloft.puppet;
 
 import flyloft.http.Failures;
+import flyloft.http.HostFailure;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -78,12 +79,16 @@ public final class AgentRouter {
 
           private Response passOn(String reason, InputStream body) {
             passedOn.labelValues(name, reason).inc();
-            return puppet.apply(body);
+            try {
+              return puppet.apply(body);
+            } catch (RuntimeException e) {
+              throw new HostFailure(e);
+            }
           }
         };
     AgentRoute route = routes.get(request.method() + " " + name);
     if (route == null || parts.length < 5) {
-      return stock.passOn("not-handled");
+      return Failures.guard(request, Protocol::error, () -> stock.passOn("not-handled"));
     }
     return Failures.guard(request, Protocol::error, () -> route.handle(request, parts[4], stock));
   }

@@ -31,10 +31,19 @@ public final class Protocol {
           case 415 -> "UNSUPPORTED_MEDIA_TYPE";
           default -> "RUNTIME_ERROR";
         };
+    return error(problem.status(), prefix + problem.getMessage(), kind);
+  }
+
+  /** Unlike other things that are not found, Puppet calls this a runtime error. */
+  public static Response unknownEnvironment(String name) {
+    return error(404, "Not Found: Could not find environment '" + name + "'", "RUNTIME_ERROR");
+  }
+
+  private static Response error(int status, String message, String kind) {
     Map<String, String> body = new LinkedHashMap<>();
-    body.put("message", prefix + problem.getMessage());
+    body.put("message", message);
     body.put("issue_kind", kind);
-    return Response.json(problem.status(), body);
+    return Response.json(status, body);
   }
 
   /** The {@code environment} parameter; empty when it is missing, repeated or no valid name. */
