@@ -28,7 +28,7 @@ public record CodeDir(Path base) {
     values.put("digest_algorithm", "sha256");
     values.put("environment", "production");
     values.put("environment_timeout", "0");
-    values.put("filetimeout", "15");
+    values.put("preferred_serialization_format", "json");
     values.put("strict", runtime.equals(PUPPET_7) ? "warning" : "error");
     for (int i = 0; i < more.length; i += 2) {
       values.put(more[i], more[i + 1]);

@@ -29,14 +29,19 @@ record Glob(Surveyor disk, boolean sorted) {
     if (!segment.matches("(?s).*[*?\\[].*")) {
       return List.of(parent.resolve(segment));
     }
-    if (segment.startsWith(".")) {
-      throw new NotUnderstood("the modulepath's wildcard " + segment + " may match . or ..");
+    if (segment.startsWith(".") || !Wildcard.isPlain(segment)) {
+      throw new NotUnderstood("the modulepath's wildcard " + segment + " is not a plain one");
     }
     Optional<Found> directory = disk.directory(parent);
     Wildcard wildcard = new Wildcard(segment);
     List<Path> children = new ArrayList<>();
     for (Found entry : directory.isPresent() ? disk.list(directory.get()) : List.<Found>of()) {
-      if (wildcard.matches(entry.path().getFileName().toString())) {
+      Wildcard.Verdict verdict = wildcard.test(entry.path().getFileName().toString());
+      if (verdict == Wildcard.Verdict.DISPUTED) {
+        throw new NotUnderstood(
+            "JRubies disagree on whether " + segment + " matches " + entry.path());
+      }
+      if (verdict == Wildcard.Verdict.YES) {
         children.add(parent.resolve(entry.path().getFileName()));
       }
     }

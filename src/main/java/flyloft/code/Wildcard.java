@@ -1,33 +1,63 @@
 package flyloft.code;
 
+import java.util.regex.Pattern;
+
 /** Matches a file name as Ruby's {@code File.fnmatch?} does without flags. */
 public final class Wildcard {
   private static final int NO_MATCH = -1;
+  private static final int MAX_LENGTH = 255;
+  private static final Pattern PLAIN =
+      Pattern.compile(
+          """
+          (?: [^\\\\\\[]
+            | \\\\ \\p{Punct}
+            | \\[ [!^]?+ (?: [\\w.~\\#] (?: - \\w )? )++ -? ]
+          )*+""",
+          Pattern.COMMENTS);
+
+  /** Whether a name matches. */
+  public enum Verdict {
+    YES,
+    NO,
+    /** It should, but JRuby 9.3 gives up if a prefix matches too: *.rb against a.rb.rb. */
+    DISPUTED
+  }
 
   private final int[] pattern;
 
+  /** The pattern must be {@linkplain #isPlain plain}. */
   public Wildcard(String pattern) {
     this.pattern = pattern.codePoints().toArray();
   }
 
-  public boolean matches(String fileName) {
+  /** Whether all JRubies agree on it. They differ on odd sets and odd escapes. */
+  public static boolean isPlain(String pattern) {
+    return pattern.length() <= MAX_LENGTH && PLAIN.matcher(pattern).matches();
+  }
+
+  public Verdict test(String fileName) {
     int[] name = fileName.codePoints().toArray();
     if (fileName.startsWith(".") && !is(unescaped(0), '.')) {
-      return false;
+      return Verdict.NO;
     }
     int at = 0;
     int afterStar = NO_MATCH;
     int starEnd = 0;
+    boolean prefixMatched = false;
     for (int next = 0; next < name.length; ) {
       if (is(at, '*')) {
         afterStar = ++at;
+        if (at == pattern.length) {
+          return Verdict.YES;
+        }
         starEnd = next;
         continue;
       }
+      prefixMatched |= at == pattern.length;
       at = matchOne(at, name[next++]);
       if (at == NO_MATCH) {
         if (afterStar == NO_MATCH) {
-          return false;
+          return Verdict.NO;
         }
         at = afterStar;
         next = ++starEnd;
@@ -36,7 +66,10 @@ public final class Wildcard {
     while (is(at, '*')) {
       at++;
     }
-    return at == pattern.length;
+    if (at < pattern.length) {
+      return Verdict.NO;
+    }
+    return prefixMatched ? Verdict.DISPUTED : Verdict.YES;
   }
 
   /** Where the pattern goes on, if its element at this place matches the character. */
@@ -56,19 +89,19 @@ public final class Wildcard {
     boolean found = false;
     int at = negated ? start + 1 : start;
     while (!is(at, ']')) {
-      int low = unescaped(at);
-      int high = is(low + 1, '-') && !is(low + 2, ']') ? unescaped(low + 2) : low;
-      if (high >= pattern.length) {
-        return NO_MATCH;
-      }
-      found |= pattern[low] <= character && character <= pattern[high];
+      int high = is(at + 1, '-') && !is(at + 2, ']') ? at + 2 : at;
+      // A range that runs backwards still holds its two ends.
+      found |=
+          is(at, character)
+              || is(high, character)
+              || (pattern[at] < character && character < pattern[high]);
       at = high + 1;
     }
     return found == negated ? NO_MATCH : at + 1;
   }
 
   private int unescaped(int at) {
-    return is(at, '\\') && at + 1 < pattern.length ? at + 1 : at;
+    return is(at, '\\') ? at + 1 : at;
   }
 
   private boolean is(int at, int character) {

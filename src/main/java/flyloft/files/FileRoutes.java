@@ -7,11 +7,13 @@ import flyloft.http.Json;
 import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
-import flyloft.puppet.AgentRoute;
 import flyloft.puppet.AgentRouter;
+import flyloft.puppet.Protocol;
 import flyloft.puppet.PuppetSettings;
+import flyloft.puppet.Stock;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -23,9 +25,12 @@ public final class FileRoutes {
   static final String BINARY = "application/octet-stream";
   static final int BUFFER_SIZE = 64 * 1024;
 
-  private interface Route {
-    Response answer(Request request, String key) throws IOException;
+  private interface Answer {
+    Response to(FileRequest request) throws IOException;
   }
+
+  /** The media types are those for which Puppet would give the same answer. */
+  private record Route(Set<String> params, Set<String> mediaTypes, Answer answer) {}
 
   private final PuppetSettings puppet;
   private final Environments environments;
@@ -42,100 +47,86 @@ public final class FileRoutes {
   }
 
   public void register(AgentRouter router) {
-    router.add("GET", "file_metadata", orPassOn("file_metadata", this::metadata));
-    router.add("GET", "file_metadatas", orPassOn("file_metadata", this::listing));
-    router.add("GET", "file_content", orPassOn("file_content", this::content));
+    Set<String> json =
+        puppet.get("preferred_serialization_format").equals("json")
+            ? Set.of("application/json", "*/*")
+            : Set.of("application/json");
+    add(
+        router,
+        "file_metadata",
+        "file_metadata",
+        new Route(FileQuery.METADATA_PARAMS, json, this::metadata));
+    add(
+        router,
+        "file_metadatas",
+        "file_metadata",
+        new Route(FileQuery.METADATA_PARAMS, json, listings::answer));
+    add(
+        router,
+        "file_content",
+        "file_content",
+        new Route(FileQuery.CONTENT_PARAMS, Set.of(BINARY, "*/*"), FileRoutes::content));
   }
 
-  private AgentRoute orPassOn(String indirection, Route route) {
-    boolean stockTerminus =
-        puppet.terminus(indirection).equals("file_server")
-            && puppet.terminus(indirection + ".cache").isEmpty();
-    return (request, key, stock) -> {
-      LeftToPuppet left;
-      try {
-        if (!stockTerminus) {
-          throw LeftToPuppet.terminus();
-        }
-        return route.answer(request, key);
-      } catch (LeftToPuppet e) {
-        left = e;
-      } catch (InvalidPathException e) {
-        left = LeftToPuppet.path();
-      } catch (IOException e) {
-        left = LeftToPuppet.unservable();
-      }
+  private void add(AgentRouter router, String name, String indirection, Route route) {
+    if (puppet.terminus(indirection).equals("file_server")
+        && puppet.terminus(indirection + ".cache").isEmpty()) {
+      router.add("GET", name, (request, key, stock) -> answerOrPassOn(route, request, key, stock));
+    } else {
+      router.add("GET", name, (request, key, stock) -> stock.passOn("terminus"));
+    }
+  }
+
+  private Response answerOrPassOn(Route route, Request request, String key, Stock stock) {
+    try {
+      return answer(route, request, FileKey.parse(key));
+    } catch (LeftToPuppet left) {
       return stock.passOn(left.reason());
-    };
+    } catch (InvalidPathException e) {
+      return stock.passOn(LeftToPuppet.path().reason());
+    } catch (IOException e) {
+      return stock.passOn(LeftToPuppet.unservable().reason());
+    }
   }
 
-  private Response metadata(Request request, String key) throws IOException {
-    requireJson(request);
-    FileRequest file = understand(request, key, FileQuery.METADATA_PARAMS);
-    ServerPath path =
-        file.find().orElseThrow(() -> Problem.notFound("Could not find file_metadata " + key));
-    return Response.of(200, Json.CONTENT_TYPE, writer.one(path, file.query()));
-  }
-
-  private Response listing(Request request, String key) throws IOException {
-    requireJson(request);
-    return listings
-        .answer(understand(request, key, FileQuery.METADATA_PARAMS), request.acceptsGzip())
-        .orElseThrow(
-            () -> Problem.notFound("Could not find instances in file_metadata with '" + key + "'"));
-  }
-
-  private Response content(Request request, String key) throws IOException {
-    if (!firstAccepted(request).equals(BINARY) && !firstAccepted(request).equals("*/*")) {
+  private Response answer(Route route, Request request, FileKey key) throws IOException {
+    if (!route.mediaTypes().contains(Protocol.preferredType(request))) {
       throw LeftToPuppet.format();
     }
-    Path file =
-        understand(request, key, FileQuery.CONTENT_PARAMS)
-            .find()
-            .orElseThrow(() -> Problem.notFound("Could not find file_content " + key))
-            .onDisk();
-    Stat stat =
-        Stat.of(file).filter(s -> s.kind() == Stat.Kind.FILE).orElseThrow(LeftToPuppet::unservable);
-    // No length is promised, since the file may grow or shrink while it is sent.
-    int buffer = (int) Math.min(BUFFER_SIZE, stat.size() + 1);
-    return new Response(
-        200,
-        Map.of("Content-Type", BINARY),
-        new BufferedInputStream(Files.newInputStream(file), buffer));
-  }
-
-  private FileRequest understand(Request request, String key, Set<String> params) {
     // The host adds a form's fields to the parameters, even for a GET.
     if (request.header("content-type").contains("x-www-form-urlencoded")) {
       throw LeftToPuppet.parameter();
     }
-    FileQuery query = FileQuery.parse(request.query(), params, puppet.get("digest_algorithm"));
-    FileKey file = FileKey.parse(key);
-    CodeSnapshot code = environment(query.environment());
-    Mount mount = mounts.named(file.mount()).orElseThrow(LeftToPuppet::mount);
-    return new FileRequest(file, query, mount, code, request.client().name());
-  }
-
-  private CodeSnapshot environment(String name) {
-    return environments
-        .snapshot(name)
-        .orElseThrow(
-            () ->
-                environments.exists(name)
-                    ? LeftToPuppet.environment()
-                    : Problem.notFound("Could not find environment '" + name + "'"));
-  }
-
-  private void requireJson(Request request) {
-    String type = firstAccepted(request);
-    if (!type.equals("application/json")
-        && !(type.equals("*/*") && puppet.get("preferred_serialization_format").equals("json"))) {
-      throw LeftToPuppet.format();
+    FileQuery query =
+        FileQuery.parse(request.query(), route.params(), puppet.get("digest_algorithm"));
+    CodeSnapshot code = environments.snapshot(query.environment()).orElse(null);
+    if (code == null) {
+      if (environments.exists(query.environment())) {
+        throw LeftToPuppet.environment();
+      }
+      return Protocol.unknownEnvironment(query.environment());
     }
+    Mount mount = mounts.named(key.mount()).orElseThrow(LeftToPuppet::mount);
+    return route.answer().to(new FileRequest(request, key, query, mount, code));
   }
 
-  /** With its parameters, since Puppet does not know a type that has any. */
-  private static String firstAccepted(Request request) {
-    return request.header("accept").split(",", 2)[0].strip();
+  private Response metadata(FileRequest request) throws IOException {
+    ServerPath path = request.find().orElseThrow(() -> notFound("file_metadata", request));
+    return Response.of(200, Json.CONTENT_TYPE, writer.one(path, request.query()));
+  }
+
+  private static Response content(FileRequest request) throws IOException {
+    Path file = request.find().orElseThrow(() -> notFound("file_content", request)).onDisk();
+    Stat stat =
+        Stat.of(file).filter(s -> s.kind() == Stat.Kind.FILE).orElseThrow(LeftToPuppet::unservable);
+    InputStream bytes =
+        new BufferedInputStream(
+            Files.newInputStream(file), (int) Math.min(BUFFER_SIZE, stat.size() + 1));
+    // No length is promised, since the file may grow or shrink while it is sent.
+    return new Response(200, Map.of("Content-Type", BINARY), bytes);
+  }
+
+  private static Problem notFound(String what, FileRequest request) {
+    return Problem.notFound("Could not find " + what + " " + request.key().text());
   }
 }

@@ -2,6 +2,7 @@ package flyloft.files;
 
 import flyloft.code.Stat;
 import flyloft.code.Wildcard;
+import flyloft.code.Wildcard.Verdict;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -49,6 +50,9 @@ final class Fileset {
   private final List<Wildcard> ignored;
 
   Fileset(FileQuery query) {
+    if (!query.ignore().stream().allMatch(Wildcard::isPlain)) {
+      throw LeftToPuppet.parameter();
+    }
     this.query = query;
     ignored = query.ignore().stream().map(Wildcard::new).toList();
   }
@@ -95,7 +99,7 @@ final class Fileset {
         if (name.indexOf('\uFFFD') >= 0) {
           throw LeftToPuppet.path();
         }
-        if (ignored.stream().noneMatch(pattern -> pattern.matches(name))) {
+        if (!isIgnored(name)) {
           members.add(
               new Member(
                   directory.root(),
@@ -109,6 +113,14 @@ final class Fileset {
     } catch (DirectoryIteratorException e) {
       throw new IOException(e);
     }
+  }
+
+  private boolean isIgnored(String name) {
+    List<Verdict> verdicts = ignored.stream().map(pattern -> pattern.test(name)).toList();
+    if (verdicts.contains(Verdict.DISPUTED) && !verdicts.contains(Verdict.YES)) {
+      throw LeftToPuppet.parameter();
+    }
+    return verdicts.contains(Verdict.YES);
   }
 
   private static Stat statOf(Path path, FileQuery query) {

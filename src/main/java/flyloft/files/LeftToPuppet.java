@@ -20,10 +20,6 @@ final class LeftToPuppet extends RuntimeException {
     return new LeftToPuppet("format");
   }
 
-  static LeftToPuppet terminus() {
-    return new LeftToPuppet("terminus");
-  }
-
   /** An environment whose configuration Puppet refuses, or might read differently. */
   static LeftToPuppet environment() {
     return new LeftToPuppet("environment");

@@ -5,12 +5,12 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.code.CodeSnapshot;
 import flyloft.files.Fileset.Member;
 import flyloft.http.Json;
+import flyloft.http.Problem;
 import flyloft.http.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.Collection;
-import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -45,29 +45,30 @@ final class Listings {
     this.writer = writer;
   }
 
-  /** Empty when the mount has no such path. */
-  Optional<Response> answer(FileRequest request, boolean gzip) throws IOException {
+  Response answer(FileRequest request) throws IOException {
+    boolean gzip = request.http().acceptsGzip();
     CodeSnapshot code = request.code();
     boolean keepable = isKeepable(request);
     Key key = new Key(request.key(), request.query());
     Kept known = keepable ? kept.getIfPresent(key) : null;
     if (known != null && known.code().refersTo(code)) {
-      return Optional.of(known.response(gzip));
+      return known.response(gzip);
     }
     Mount.Roots roots = request.search();
     if (roots.paths().isEmpty()) {
-      return Optional.empty();
+      throw Problem.notFound(
+          "Could not find instances in file_metadata with '" + request.key().text() + "'");
     }
     FileQuery query = roots.standIn() ? request.query().withoutRecursion() : request.query();
     Collection<Member> members = new Fileset(query).merge(roots.paths());
     byte[] json = writer.many(members, query);
     if (!keepable || !members.stream().allMatch(member -> code.covers(member.path()))) {
-      return Optional.of(Response.of(200, Json.CONTENT_TYPE, json));
+      return Response.of(200, Json.CONTENT_TYPE, json);
     }
     // If a file changed meanwhile, this snapshot is never handed out again.
     Kept fresh = new Kept(new WeakReference<>(code), json, gzip(json));
     kept.put(key, fresh);
-    return Optional.of(fresh.response(gzip));
+    return fresh.response(gzip);
   }
 
   /** A file's ctime also moves when it gains a hard link, of which no event tells. */

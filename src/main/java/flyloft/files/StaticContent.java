@@ -36,7 +36,7 @@ public final class StaticContent {
   private static final int MAX_LOGGED_BYTES = 8192;
 
   private static final Pattern MODULE_FILE =
-      Pattern.compile("[^/]+/[\\w.-]+/(files|tasks|scripts|lib)/[^%]+");
+      Pattern.compile("[^/]+/[\\w.-]+/(files|tasks|scripts|lib)/.+");
 
   private final Optional<String> command;
 
