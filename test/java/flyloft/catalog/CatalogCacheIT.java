@@ -124,7 +124,7 @@ class CatalogCacheIT {
     assertThat(scratch.ask().text()).contains("whole-hush", "\"__pvalue\":\"inner-hush\"");
     Reply plain = sandbox.node(NODE).send(scratch.call().accepting("application/json"));
     assertThat(plain.cacheVerdict()).isEqualTo("miss; reason=new");
-    assertThat(plain.text()).doesNotContain("__ptype");
+    assertThat(plain.header("Content-Type")).startsWith("application/json");
     String dump = Outcome.run("pg_dump", sandbox.env("DATABASE_URL")).orThrow().output();
     assertThat(dump.contains(scratch.environment)).isTrue();
     assertThat(dump.contains("-hush") || dump.contains("2d68757368")).isFalse();

@@ -2,6 +2,7 @@ package flyloft.catalog;
 
 import flyloft.http.Client;
 import flyloft.http.Params;
+import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.inventory.Facts;
 import flyloft.puppet.Protocol;
@@ -48,6 +49,10 @@ record CatalogRequest(
   }
 
   static Optional<String> reasonToPassOn(Request request, Params params) {
+    String factsFormat = params.text("facts_format").orElse("");
+    if (params.bytes("facts").isPresent() && !factsFormat.matches("application/json|pson")) {
+      throw Problem.invalid("Facts need a facts_format of application/json or pson");
+    }
     if (!KNOWN_PARAMS.containsAll(params.names())
         || params.names().stream().anyMatch(params::isRepeated)) {
       return Optional.of("parameter");
@@ -55,9 +60,7 @@ record CatalogRequest(
     if (Protocol.environment(params).isEmpty()) {
       return Optional.of("environment");
     }
-    boolean jsonFacts =
-        params.bytes("facts").isEmpty()
-            || params.text("facts_format").orElse("").equals("application/json");
+    boolean jsonFacts = params.bytes("facts").isEmpty() || factsFormat.equals("application/json");
     boolean utf8 = !request.header("content-type").matches("(?i).*charset=(?!utf-8).*");
     return jsonFacts && utf8 && JSON_TYPES.contains(Protocol.preferredType(request))
         ? Optional.empty()

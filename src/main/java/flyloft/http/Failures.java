@@ -1,5 +1,8 @@
 package flyloft.http;
 
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -9,6 +12,8 @@ import org.slf4j.LoggerFactory;
 public final class Failures {
   private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
+  private static final long MAX_DISCARDED = 256L << 20;
+
   private Failures() {}
 
   /** Renders a {@link Problem} as it is, and anything else as a logged 500 without its detail. */
@@ -17,7 +22,8 @@ public final class Failures {
     try {
       return route.get();
     } catch (Problem problem) {
-      Response response = render.apply(problem);
+      Response rendered = render.apply(problem);
+      Response response = problem.status() == 413 ? thenDiscard(request, rendered) : rendered;
       return problem
           .retryAfter()
           .map(wait -> response.withHeader("Retry-After", "" + Math.max(1, wait.toSeconds())))
@@ -28,6 +34,23 @@ public final class Failures {
       LOG.error("{} {} failed", request.method(), request.path().replaceAll("\\p{Cntrl}", "?"), e);
       return render.apply(new Problem(500, "Flyloft failed; the server's log has the cause"));
     }
+  }
+
+  // Most clients read the answer only once they have sent everything, and see a broken connection
+  // in its place unless the rest is taken off their hands.
+  private static Response thenDiscard(Request request, Response refusal) {
+    InputStream body =
+        new FilterInputStream(refusal.body()) {
+          @Override
+          public void close() {
+            try {
+              request.body().skipNBytes(MAX_DISCARDED);
+            } catch (IOException ended) {
+              LOG.trace("A refused body has ended", ended);
+            }
+          }
+        };
+    return new Response(refusal.status(), refusal.headers(), body);
   }
 
   public static Response asText(Problem problem) {

@@ -6,6 +6,7 @@ import flyloft.http.Request;
 import flyloft.http.Response;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -74,7 +75,8 @@ public final class AgentRouter {
 
           @Override
           public Response passOn(String reason, byte[] body) {
-            return passOn(reason, new ByteArrayInputStream(body));
+            // JRuby reaches into a bare ByteArrayInputStream by reflection, which the JVM refuses.
+            return passOn(reason, new BufferedInputStream(new ByteArrayInputStream(body)));
           }
 
           private Response passOn(String reason, InputStream body) {

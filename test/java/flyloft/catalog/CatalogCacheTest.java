@@ -1,0 +1,123 @@
+package flyloft.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import flyloft.config.Settings;
+import flyloft.db.Database;
+import flyloft.db.TestPostgres;
+import flyloft.http.Client;
+import flyloft.http.Json;
+import flyloft.inventory.Facts;
+import flyloft.puppet.PuppetSettings;
+import flyloft.secrets.Keyring;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Each {@link #cache} is a server with an empty memory, on the same database. */
+class CatalogCacheTest {
+  private final Settings settings = TestPostgres.settings("catalog-cache.ttl: 1h");
+  private final Database database = Database.open(settings);
+  private final Keyring keyring = Keyring.open(settings, database);
+  private final CatalogRequest request =
+      new CatalogRequest(
+          "n",
+          "production",
+          new Facts("n", Json.MAPPER.createObjectNode(), Instant.EPOCH),
+          new Client("n", true, null, ""),
+          "question");
+
+  @AfterEach
+  void close() {
+    database.close();
+  }
+
+  @Test
+  void anotherServerServesItUnlessASettingThatSteersDiffers() {
+    put(world("certname", "one").observe(Input.Type.RUNTIME, List.of()));
+
+    assertThat(
+            cache(0).find(request, world("certname", "two")).hit().orElseThrow().body().content())
+        .asString(UTF_8)
+        .isEqualTo("{\"a\":1}");
+    assertThat(cache(0).find(request, world("strict", "error")).missReason()).isEqualTo("runtime");
+  }
+
+  @Test
+  void aSettingThatTheCodeReadCounts() {
+    put(world("certname", "one").observe(Input.Type.SETTINGS, List.of(List.of("certname"))));
+
+    assertThat(cache(0).find(request, world("certname", "two")).missReason()).isEqualTo("settings");
+  }
+
+  @Test
+  void itExpiresAndIsThenDropped() {
+    put(world().observe(Input.Type.TRUSTED, List.of()));
+    cache(59).dropExpired();
+
+    assertThat(cache(59).find(request, world()).hit()).isPresent();
+    assertThat(cache(61).find(request, world()).missReason()).isEqualTo("expired");
+    cache(61).dropExpired();
+    assertThat(cache(0).find(request, world()).missReason()).isEqualTo("new");
+  }
+
+  @Test
+  void anInputOfAnUnknownTypeNeverHolds() {
+    put(new Input("from-a-later-version", List.of(), ""));
+
+    assertThat(cache(0).find(request, world()).hit()).isEmpty();
+  }
+
+  @Test
+  void aRowMovedToAnotherNodeIsIgnored() {
+    put(world().observe(Input.Type.RUNTIME, List.of()));
+    database.run(db -> db.execute("UPDATE cached_catalog SET certname = 'thief'"));
+    CatalogRequest thief =
+        new CatalogRequest("thief", "production", request.facts(), request.client(), "question");
+
+    assertThat(cache(0).find(thief, world()).hit()).isEmpty();
+  }
+
+  @Test
+  void onlyTheLatestGenerationsAreKept() {
+    for (int generation = 0; generation < 5; generation++) {
+      put(world("strict", "" + generation).observe(Input.Type.RUNTIME, List.of()));
+    }
+
+    assertThat(cache(0).find(request, world("strict", "2")).hit()).isPresent();
+    assertThat(cache(0).find(request, world("strict", "1")).hit()).isEmpty();
+  }
+
+  private void put(Input input) {
+    CatalogCache cache = cache(0);
+    cache.put(
+        request,
+        new CachedCatalog(
+            List.of(input),
+            "application/json",
+            Json.MAPPER.createObjectNode(),
+            new byte[0],
+            PackedCatalog.of("{\"a\":1}".getBytes(UTF_8)),
+            cache.expiryFromNow()));
+  }
+
+  private CatalogCache cache(int minutesLater) {
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(minutesLater));
+    return new CatalogCache(CacheSettings.from(settings), database, keyring, clock);
+  }
+
+  private World world() {
+    return world("certname", "one");
+  }
+
+  private World world(String setting, String value) {
+    var puppet = new PuppetSettings(Map.of(setting, value), Set.of(), Map.of(), Map.of(), "7");
+    return new World(new ThisServer(puppet, null, new Interpreters(List.of()), null), request);
+  }
+}
