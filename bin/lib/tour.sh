@@ -7,6 +7,8 @@ tour() {
   TOUR_DIR=''
   if [[ " $* " != *" --dir "* ]]; then
     TOUR_DIR=$(mktemp -d -t flyloft-demo.XXXXXX)
+    # Under root, Postgres runs as another user, who has to pass through.
+    ((EUID != 0)) || chmod 711 "$TOUR_DIR"
     set -- --dir "$TOUR_DIR" "$@"
   fi
   take_dir "$@"
