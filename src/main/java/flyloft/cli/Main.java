@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "puppetserver flyloft",
     description = "Inspects and manages Flyloft.",
-    subcommands = {StatusCommand.class})
+    subcommands = {StatusCommand.class, CaCommand.class, KeyCommand.class})
 public final class Main {
   @Option(
       names = "--config",

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Objects;
@@ -19,9 +20,15 @@ public final class PrivateFiles {
   private PrivateFiles() {}
 
   public static void write(Path file, String text) throws IOException {
+    write(file, text, "rw-------");
+  }
+
+  /** For a file that others must read, such as a certificate. */
+  public static void write(Path file, String text, String permissions) throws IOException {
     Path dir = Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
     Path draft = Files.createTempFile(dir, ".flyloft", null);
     Files.writeString(draft, text, WRITE, DSYNC);
+    Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
     Files.move(draft, file, ATOMIC_MOVE);
     try (FileChannel entry = FileChannel.open(dir)) {
       entry.force(true);

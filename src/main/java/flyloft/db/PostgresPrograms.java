@@ -70,7 +70,11 @@ final class PostgresPrograms {
   }
 
   private void dropRoot(Path cluster) throws IOException {
-    String user = execute(List.of("id", "postgres"), "").exitCode() == 0 ? "postgres" : "nobody";
+    // A command that root runs must leave the server's own cluster with the server's user.
+    String user = Files.getOwner(cluster).getName();
+    if (user.equals("root")) {
+      user = execute(List.of("id", "postgres"), "").exitCode() == 0 ? "postgres" : "nobody";
+    }
     String group = execute(List.of("id", "-g", user), "").output().strip();
     Files.setOwner(
         cluster,

@@ -1,5 +1,9 @@
 package flyloft.host;
 
+import flyloft.ca.Ca;
+import flyloft.ca.CaServer;
+import flyloft.ca.CaSettings;
+import flyloft.ca.StockSettings;
 import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
@@ -27,6 +31,8 @@ public final class Flyloft implements AutoCloseable {
   private final Database database;
   private final Keyring keyring;
   private final Cluster cluster;
+  private final CaSettings caSettings;
+  private final Map<String, Object> hostConfig;
   private final AgentRuns runs;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
@@ -35,6 +41,8 @@ public final class Flyloft implements AutoCloseable {
     settings = bridge.settings();
     puppet = bridge.puppet();
     servesMetrics = settings.flag("metrics.enabled");
+    caSettings = CaSettings.from(settings);
+    hostConfig = host.config();
     try {
       database = lifetime.add(Database.open(settings));
       keyring = Keyring.open(settings, database);
@@ -43,7 +51,7 @@ public final class Flyloft implements AutoCloseable {
       keyring.follow(cluster.changes());
       runs = new AgentRuns(bridge, host, database, keyring, cluster.scheduler(), metrics, lifetime);
       monitoring = new Monitoring(metrics, cluster, runs);
-      LocalServer.of(host.config()).write(settings);
+      LocalServer.of(hostConfig).write(settings);
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
@@ -53,6 +61,16 @@ public final class Flyloft implements AutoCloseable {
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
   public Response handle(Request request, Function<InputStream, Response> stock) {
     return runs.router().handle(request, stock);
+  }
+
+  /** Called only where ca.cfg names Flyloft's CA. It stops with the rest. */
+  public CaServer startCa(Map<String, String> ownExtensions, Runnable reloadHost) {
+    return new CaServer(
+        Ca.open(caSettings, database, keyring),
+        new StockSettings(puppet, hostConfig, ownExtensions),
+        cluster,
+        metrics,
+        reloadHost);
   }
 
   public boolean servesMetrics() {

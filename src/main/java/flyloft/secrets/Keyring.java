@@ -13,6 +13,7 @@ import flyloft.db.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import javax.crypto.Mac;
@@ -65,7 +66,12 @@ public final class Keyring {
 
   private void writeFile(String secret) {
     try {
+      // A rotation that root runs must leave the file with the server's user.
+      UserPrincipal owner = Files.exists(file) ? Files.getOwner(file) : null;
       PrivateFiles.write(file, secret + "\n");
+      if (owner != null && !owner.equals(Files.getOwner(file))) {
+        Files.setOwner(file, owner);
+      }
     } catch (IOException e) {
       throw new SettingException(FileKey.SETTING, "cannot write " + file + ": " + e);
     }

@@ -1,0 +1,87 @@
+package flyloft.ca;
+
+import flyloft.ca.policy.PuppetAutosign;
+import flyloft.ca.policy.Terms;
+import flyloft.ca.store.CrlStore;
+import flyloft.ca.x509.Durations;
+import flyloft.http.Problem;
+import flyloft.puppet.PuppetSettings;
+import java.io.File;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The stock CA's settings, which Flyloft obeys where they are.
+ *
+ * @param config all of conf.d, as nested maps
+ * @param ownExtensions those of the server's {@code csr_attributes.yaml}, by OID
+ */
+public record StockSettings(
+    PuppetSettings puppet, Map<String, Object> config, Map<String, String> ownExtensions) {
+  private static final String CA = "certificate-authority";
+
+  Terms terms(Duration autosignTimeout) {
+    Duration renewalLife =
+        life("auto-renewal-cert-ttl", text(CA, "auto-renewal-cert-ttl").orElse("90d"));
+    return new Terms(
+        new PuppetAutosign(puppet.get("autosign"), rubyEnvironment(), autosignTimeout),
+        life("ca_ttl", text(CA, "ca-ttl").orElse(puppet.get("ca_ttl"))),
+        Optional.of(renewalLife).filter(unused -> flag(CA, "allow-auto-renewal")),
+        puppet.isOn("allow_duplicate_certs"),
+        flag(CA, "allow-subject-alt-names"),
+        flag(CA, "allow-authorization-extensions"));
+  }
+
+  CrlStore.Kind agentCrl() {
+    return flag(CA, "enable-infra-crl") ? CrlStore.Kind.INFRA : CrlStore.Kind.FULL;
+  }
+
+  boolean readsCertificateHeader() {
+    return flag("authorization", "allow-header-cert-info");
+  }
+
+  // So that a policy executable can require Puppet's libraries.
+  private Map<String, String> rubyEnvironment() {
+    return Map.of(
+        "RUBYLIB", extended("RUBYLIB", "ruby-load-path"),
+        "GEM_PATH", extended("GEM_PATH", "gem-path"));
+  }
+
+  private String extended(String variable, String setting) {
+    Stream<?> more =
+        value("jruby-puppet", setting).stream()
+            .flatMap(paths -> paths instanceof List<?> list ? list.stream() : Stream.of(paths));
+    return Stream.concat(Stream.ofNullable(System.getenv(variable)), more.map(String::valueOf))
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private Optional<Object> value(String block, String name) {
+    return config.get(block) instanceof Map<?, ?> values
+        ? Optional.ofNullable(values.get(name))
+        : Optional.empty();
+  }
+
+  private Optional<String> text(String block, String name) {
+    return value(block, name).map(String::valueOf);
+  }
+
+  private boolean flag(String block, String name) {
+    String text = text(block, name).orElse("false");
+    if (!text.equals("true") && !text.equals("false")) {
+      throw Problem.invalid("Wrong setting " + block + "." + name + ": give true or false");
+    }
+    return text.equals("true");
+  }
+
+  private static Duration life(String name, String written) {
+    try {
+      return Durations.parse(written);
+    } catch (Problem problem) {
+      throw Problem.invalid("Wrong setting " + name + ": " + problem.getMessage());
+    }
+  }
+}

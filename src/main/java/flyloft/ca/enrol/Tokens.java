@@ -1,0 +1,102 @@
+package flyloft.ca.enrol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.re2j.Pattern;
+import flyloft.ca.store.TokenStore;
+import flyloft.ca.store.TokenStore.Token;
+import flyloft.ca.x509.Csr;
+import flyloft.ca.x509.PuppetOids;
+import flyloft.db.Database;
+import flyloft.http.Problem;
+import flyloft.secrets.Keyring;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bouncycastle.asn1.x509.Extension;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Enrolment tokens, which an agent presents as its CSR's challenge password. Only digests rest. */
+public record Tokens(Database database, Keyring keyring) {
+  private static final Logger LOG = LoggerFactory.getLogger(Tokens.class);
+  private static final SecureRandom RANDOM = new SecureRandom();
+  // The whole token must fit PrintableString, which agents use for attributes.
+  private static final String PREFIX = "flyloft-";
+
+  /**
+   * Returns the token, which cannot be shown again.
+   *
+   * @param pattern a certname in which {@code *} stands for any run of characters
+   */
+  public String create(
+      String space, String pattern, Map<String, String> extensions, int uses, Duration life) {
+    if (!pattern.matches("[a-z0-9_.*-]{1,251}")) {
+      throw Problem.invalid("A pattern is a certname in lower case, in which * matches anything");
+    }
+    if (uses < 1) {
+      throw Problem.invalid("A token needs at least one use");
+    }
+    if (extensions.keySet().stream().map(PuppetOids::requestable).distinct().count()
+        < extensions.size()) {
+      throw Problem.invalid("An extension is given twice, by its name and by its OID");
+    }
+    Token token = new Token(random(6), space, pattern, extensions, uses, Instant.now().plus(life));
+    String secret = PREFIX + token.id() + "-" + random(24);
+    database.run(db -> TokenStore.add(db, token, keyring.digest(secret.getBytes(UTF_8))));
+    return secret;
+  }
+
+  private static String random(int length) {
+    byte[] bytes = new byte[length];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Whether it holds something that looks like a token, good or not. */
+  public static boolean isIn(Csr csr) {
+    return csr.challengePassword().filter(text -> text.contains(PREFIX)).isPresent();
+  }
+
+  /** The request's token, if it has uses left and is for this very request. */
+  Optional<Token> of(String space, Csr csr) {
+    if (!isIn(csr)) {
+      return Optional.empty();
+    }
+    byte[] digest = keyring.digest(csr.challengePassword().orElseThrow().strip().getBytes(UTF_8));
+    Optional<Token> token = database.query(db -> TokenStore.findUsable(db, digest));
+    Optional<String> fault =
+        token
+            .map(it -> fault(it, space, csr))
+            .orElse(Optional.of("it is unknown, expired or used up"));
+    fault.ifPresent(why -> LOG.warn("The token of {} does not count: {}", csr.name(), why));
+    return token.filter(unused -> fault.isEmpty());
+  }
+
+  private static Optional<String> fault(Token token, String space, Csr csr) {
+    String regex = token.pattern().replace(".", "\\.").replace("*", ".*");
+    if (!token.space().equals(space) || !Pattern.matches(regex, csr.name())) {
+      return Optional.of("it is for " + token.pattern() + " in " + token.space());
+    }
+    for (Extension bound : extensions(token)) {
+      for (Extension asked : csr.extensions()) {
+        if (asked.getExtnId().equals(bound.getExtnId())
+            && !PuppetOids.text(asked).equals(PuppetOids.text(bound))) {
+          return Optional.of("it is for another " + PuppetOids.name(bound.getExtnId()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  static List<Extension> extensions(Token token) {
+    return token.extensions().entrySet().stream()
+        .map(
+            entry -> PuppetOids.extension(PuppetOids.requestable(entry.getKey()), entry.getValue()))
+        .toList();
+  }
+}

@@ -1,0 +1,56 @@
+package flyloft.cli;
+
+import flyloft.ca.Ca;
+import flyloft.ca.store.InfraStore;
+import flyloft.ca.x509.Names;
+import flyloft.http.Problem;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code puppetserver flyloft ca infra} */
+@Command(
+    name = "infra",
+    description =
+        "The names that the infrastructure CRL covers, as infra_inventory.txt holds them.",
+    subcommands = {CaInfra.Add.class, CaInfra.Show.class, CaInfra.Delete.class})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class CaInfra {
+  @Command(name = "add", description = "Adds names.")
+  static final class Add extends CaAction {
+    @Parameters(arity = "1..*", paramLabel = "NAME")
+    private List<String> names;
+
+    @Override
+    void run(Ca ca) {
+      ca.crls()
+          .changeInfraNodes(
+              db -> names.forEach(name -> InfraStore.add(db, Names.checkCertname(name))));
+    }
+  }
+
+  @Command(name = "list", description = "Lists them.")
+  static final class Show extends CaAction {
+    @Override
+    void run(Ca ca) {
+      ca.database().query(InfraStore::names).forEach(out()::println);
+    }
+  }
+
+  @Command(name = "delete", description = "Removes a name.")
+  static final class Delete extends CaAction {
+    @Parameters(paramLabel = "NAME")
+    private String name;
+
+    @Override
+    void run(Ca ca) {
+      ca.crls()
+          .changeInfraNodes(
+              db -> {
+                if (!InfraStore.remove(db, name)) {
+                  throw Problem.notFound(name + " is not an infrastructure node");
+                }
+              });
+    }
+  }
+}
