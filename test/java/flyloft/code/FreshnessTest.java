@@ -182,6 +182,26 @@ class FreshnessTest {
   }
 
   @Test
+  void followsTheDiskWhenNothingMoreCanBeWatched() {
+    settled();
+    disk.delete("tmp");
+
+    assertSeen(() -> disk.write(SITE, "two"));
+    assertSeen(() -> disk.write(SITE, "three"));
+    disk.directory("tmp");
+  }
+
+  @Test
+  void seesAWriteThatRaisesNoEventInTheEnd() throws IOException {
+    CodeSnapshot before = settled();
+
+    Files.createLink(disk.path("late-link"), disk.path(SITE));
+    disk.write("late-link", "two");
+
+    await().atMost(Duration.ofMinutes(1)).until(() -> now() != before);
+  }
+
+  @Test
   void anEnvironmentComesAndGoes() {
     assertThat(environments.snapshot("test")).isEmpty();
     disk.directory("code/environments/test");

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.code.HeldEnvironment.Scan;
 import flyloft.puppet.PuppetSettings;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -96,7 +97,7 @@ public final class Environments implements AutoCloseable {
             survey);
       }
     } catch (IOException | NotUnderstood | InvalidPathException e) {
-      report("Environment {} is left to Puppet: {}", name, e);
+      report("Environment {} is left to Puppet: {}", name, e, disk);
     }
     return new Scan(Optional.empty(), disk.finish());
   }
@@ -105,12 +106,15 @@ public final class Environments implements AutoCloseable {
     try {
       return Optional.of(CodeTree.scan(layout.places(), disk));
     } catch (IOException | NotUnderstood | InvalidPathException e) {
-      report("Nothing of environment {} can be cached: {}", layout.name(), e);
+      report("Nothing of environment {} can be cached: {}", layout.name(), e, disk);
       return Optional.empty();
     }
   }
 
-  private static void report(String message, String name, Exception cause) {
+  private static void report(String message, String name, Exception cause, Surveyor disk) {
+    if (cause instanceof IOException && !(cause instanceof AccessDeniedException)) {
+      disk.tryAgainSoon();
+    }
     // A file that vanishes under the scan is only a deploy in progress.
     if (!(cause instanceof NoSuchFileException)) {
       LOG.warn(

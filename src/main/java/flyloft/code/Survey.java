@@ -35,9 +35,17 @@ final class Survey implements AutoCloseable {
   private final List<Sighting> all;
   private final List<Sighting> unwatched;
   private final AtomicLong lastSweep = new AtomicLong(System.nanoTime());
+  private final boolean provisional;
   private volatile boolean broken;
 
-  Survey(Watcher watcher, Watcher.Watch watch, List<Sighting> all, List<Sighting> unwatched) {
+  /** A provisional survey ends at its first sweep, whatever the disk looks like. */
+  Survey(
+      Watcher watcher,
+      Watcher.Watch watch,
+      List<Sighting> all,
+      List<Sighting> unwatched,
+      boolean provisional) {
+    this.provisional = provisional;
     this.watcher = watcher;
     this.watch = watch;
     this.all = all;
@@ -54,6 +62,10 @@ final class Survey implements AutoCloseable {
     long now = System.nanoTime();
     long last = lastSweep.get();
     boolean sweep = now - last > SWEEP_NANOS && lastSweep.compareAndSet(last, now);
+    if (sweep && provisional) {
+      broken = true;
+      return false;
+    }
     for (Sighting sighting : sweep ? all : unwatched) {
       if (!sighting.looksTheSame()) {
         broken = true;

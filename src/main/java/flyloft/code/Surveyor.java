@@ -43,6 +43,7 @@ final class Surveyor {
   private final List<Sighting> all = new ArrayList<>();
   private final List<Sighting> unwatched = new ArrayList<>();
   private final List<Sighting> hardLinked = new ArrayList<>();
+  private boolean provisional;
 
   /** {@code onUnwatched} is told why a directory has to be checked by stat. */
   Surveyor(Watcher watcher, Set<String> watchableTypes, Consumer<String> onUnwatched) {
@@ -123,11 +124,16 @@ final class Surveyor {
     return types.isGenerated(file.path(), file.stat());
   }
 
+  /** After a fault that may pass without any change on disk, such as too many open files. */
+  void tryAgainSoon() {
+    provisional = true;
+  }
+
   Survey finish() {
     if (hardLinked.size() <= MAX_HARD_LINKS) {
       unwatched.addAll(hardLinked);
     }
-    return new Survey(watcher, watch, all, unwatched);
+    return new Survey(watcher, watch, all, unwatched, provisional);
   }
 
   private Optional<Stat> step(Path path) {

@@ -70,7 +70,11 @@ final class Watcher implements AutoCloseable {
       service = FileSystems.getDefault().newWatchService();
     }
     if (sentinel == null) {
-      sentinel = new Sentinel(service, temp);
+      try {
+        sentinel = new Sentinel(service, temp);
+      } catch (IOException e) {
+        throw new IOException("no sentinel file can be kept in " + temp + " (" + e + ")", e);
+      }
     }
     WatchKey key = directory.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
     watches.computeIfAbsent(key, k -> new HashSet<>()).add(watch);
