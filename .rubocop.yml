@@ -12,3 +12,10 @@ Metrics/AbcSize:
 
 Metrics/MethodLength:
   Max: 20
+
+# The screen is a walk over Ruby's syntax, which is mostly case statements.
+Metrics/ClassLength:
+  Max: 130
+
+Metrics/CyclomaticComplexity:
+  Max: 10

@@ -8,7 +8,8 @@ module Flyloft
   module CompileHooks
     # Ruby files that this JRuby has loaded for good, and that a deploy therefore does not replace.
     module LoadedRuby
-      INSTALLED = ($LOAD_PATH + Gem.path).flat_map { |dir| [dir, File.exist?(dir) ? File.realpath(dir) : dir] }.uniq.freeze
+      INSTALLED = ($LOAD_PATH + Gem.path).select { |dir| File.exist?(dir) }
+                                         .flat_map { |dir| [dir, File.realpath(dir)] }.freeze
       INTERPRETER = Flyloft.bridge.new_interpreter
       @counts = nil
 

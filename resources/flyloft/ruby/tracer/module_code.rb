@@ -14,7 +14,9 @@ module Flyloft
       'generate' => 'runs a command', 'eyaml_lookup_key' => 'reads its keys', 'hocon_data' => 'may read other files'
     }.freeze
 
-    DOTTED_PATH = ->(text) { text.split('.').take_while { |key| key !~ /\A\d+\z/ } if text =~ /\A(::)?\w+(\.[\w-]+)*\z/ }
+    DOTTED_PATH = lambda do |text|
+      text.split('.').take_while { |key| key !~ /\A\d+\z/ } if text =~ /\A(::)?\w+(\.[\w-]+)*\z/
+    end
 
     # These fetch a whole variable and use one path of it, which the lambda gets from the arguments.
     CORE_SUMMARIES = {

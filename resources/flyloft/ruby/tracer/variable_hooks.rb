@@ -79,16 +79,21 @@ module Flyloft
       private
 
       def call_function_with_block(name, arguments, call, scope)
-        return super unless (name == 'dig' || name == 'get') && (trace = Trace.current) # rubocop:disable Style/MultipleComparison
-
-        subject = call.is_a?(Puppet::Pops::Model::CallMethodExpression) ? call.functor_expr.left_expr : call.arguments[0]
-        read = trace.origins.delete(subject)
-        if read&.value.equal?(arguments[0]) && read
-          keys = name == 'dig' ? arguments.drop(1) : ModuleCode::DOTTED_PATH.call("x.#{arguments[1]}")&.drop(1)
-          read.path.concat(Array(keys).take_while { |key| key.is_a?(String) })
-        end
+        VariableHooks.narrow_dig(Trace.current, name, arguments, call) if DIGGERS.include?(name) && Trace.current
         super
       end
+    end
+
+    DIGGERS = %w[dig get].freeze
+
+    # $facts.dig('os', 'family') and $facts.get('os.family')
+    def self.narrow_dig(trace, name, arguments, call)
+      subject = call.is_a?(Puppet::Pops::Model::CallMethodExpression) ? call.functor_expr.left_expr : call.arguments[0]
+      read = trace.origins.delete(subject)
+      return unless read && arguments[0].equal?(read.value)
+
+      keys = name == 'dig' ? arguments.drop(1) : Array(ModuleCode::DOTTED_PATH.call("x.#{arguments[1]}")).drop(1)
+      read.path.concat(keys.take_while { |key| key.is_a?(String) })
     end
 
     # $facts['os']['family']

@@ -3,6 +3,7 @@ package flyloft.catalog;
 import static flyloft.catalog.Scratch.NODE;
 import static flyloft.catalog.Scratch.show;
 import static flyloft.catalog.Scratch.shown;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import flyloft.sandbox.AgentCalls;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,6 +59,19 @@ class CatalogCacheIT {
 
     Files.delete(higherLevel);
     scratch.assertHit("b b b b");
+  }
+
+  @Test
+  void anEnvironmentThatAppearsIsUsed() {
+    String environment = "late_" + System.nanoTime();
+    Call call = AgentCalls.catalog(NODE, AgentCalls.facts(NODE), environment, UUID.randomUUID());
+    String form = new String(call.body(), UTF_8).replace("&check_environment=true", "");
+    Call unchecked = Call.post(call.target(), "application/x-www-form-urlencoded", form);
+    sandbox.node(NODE).send(unchecked);
+
+    sandbox.writeCode(environment, "manifests/site.pp", show("'here'"));
+
+    assertThat(shown(sandbox.node(NODE).send(unchecked))).isEqualTo("here");
   }
 
   @Test

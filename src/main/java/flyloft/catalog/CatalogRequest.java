@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import flyloft.code.Environments;
 import flyloft.http.Client;
 import flyloft.http.Params;
 import flyloft.http.Problem;
@@ -32,7 +33,7 @@ record CatalogRequest(
   private static final Set<String> JSON_TYPES =
       Set.of("application/vnd.puppet.rich+json", "application/json", "*/*");
 
-  static CatalogRequest of(Request request, Params params, Facts facts) {
+  static CatalogRequest of(Request request, Params params, Facts facts, Environments environments) {
     String environment = Protocol.environment(params).orElseThrow();
     return new CatalogRequest(
         facts.certname(),
@@ -42,6 +43,8 @@ record CatalogRequest(
         Fingerprint.of(
             request.client().name(),
             environment,
+            // Puppet compiles in its default environment until the one asked for is there.
+            Boolean.toString(environments.exists(environment)),
             request.header("accept"),
             params.all("check_environment").toString(),
             params.all("static_catalog").toString(),
