@@ -28,4 +28,9 @@
       <property name="max" value="100"/>
     </module>
   </module>
+  <!-- Error Prone asks for this name where a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
 </module>
