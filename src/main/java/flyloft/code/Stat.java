@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -82,7 +83,8 @@ public record Stat(
    * so a second write within the tick of the first may leave the whole stat as it was.
    */
   public boolean isSettled() {
-    return ctime.plus(ctime.getNano() == 0 ? COARSE_TICK : KERNEL_TICK).isBefore(Instant.now());
+    boolean wholeSeconds = ctime.equals(ctime.truncatedTo(ChronoUnit.SECONDS));
+    return ctime.plus(wholeSeconds ? COARSE_TICK : KERNEL_TICK).isBefore(Instant.now());
   }
 
   /** The same file with the same access, whatever became of its content. */
