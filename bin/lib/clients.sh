@@ -1,15 +1,24 @@
 # shellcheck shell=bash
 # Runs the real agent and the real command line against a sandbox. Both replace this process.
 
+prepare_agent() {
+  [[ $1 =~ ^[a-z0-9_][a-z0-9._-]*$ ]] ||
+    die "give a certname of lower-case letters, digits, dots and dashes, such as web01.example.test"
+  anything_running || die "$DIR is not running. Start it with: bin/demo start --dir $DIR"
+  use_host "$PUPPET"
+  agent_conf "$1" | generate "$DIR/agents/$1/puppet.conf"
+}
+
+sandbox_ssl() {
+  prepare_agent "${1:-}"
+  puppet_as "$1" ssl "${@:2}"
+}
+
 sandbox_agent() {
   local certname=${1:-} options=()
-  [[ $certname =~ ^[a-z0-9_][a-z0-9._-]*$ ]] ||
-    die "give a certname of lower-case letters, digits, dots and dashes, such as web01.example.test"
+  prepare_agent "$certname"
   shift
-  anything_running || die "$DIR is not running. Start it with: bin/demo start --dir $DIR"
   local home=$DIR/agents/$certname
-  use_host "$PUPPET"
-  agent_conf "$certname" | generate "$home/puppet.conf"
   [[ -t 1 ]] || options+=(--color false)
   if [[ " $* " != *" --no-noop "* ]] && manages_the_machine "$certname"; then options+=(--noop); fi
   # Even under --noop, the example's db role would call the machine's own Postgres.

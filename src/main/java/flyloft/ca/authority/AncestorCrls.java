@@ -8,7 +8,6 @@ import flyloft.ca.x509.Der;
 import flyloft.ca.x509.Revocation;
 import flyloft.db.ChangeStore;
 import flyloft.http.Problem;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -50,9 +49,11 @@ public record AncestorCrls(Authorities authorities) {
                     .filter(crl -> crl.getIssuer().equals(ancestor.certificate().getSubject())),
                 old.stream())
             .distinct()
-            .sorted(Comparator.comparing(AncestorCrls::number).reversed())
+            .sorted(Comparator.comparing(Certificates::number).reversed())
             .toList();
-    if (newestFirst.size() > 1 && number(newestFirst.get(0)).equals(number(newestFirst.get(1)))) {
+    if (newestFirst.size() > 1
+        && Certificates.number(newestFirst.get(0))
+            .equals(Certificates.number(newestFirst.get(1)))) {
       throw Problem.invalid("Could not determine newest CRL.");
     }
     if (newestFirst.isEmpty() || old.equals(Optional.of(newestFirst.get(0)))) {
@@ -60,15 +61,11 @@ public record AncestorCrls(Authorities authorities) {
     }
     X509CRLHolder crl = newestFirst.get(0);
     check(space, ancestor, crl);
-    CrlStore.put(db, ancestor.name(), Kind.FULL, Der.of(crl), number(crl), 0);
+    CrlStore.put(db, ancestor.name(), Kind.FULL, Der.of(crl), Certificates.number(crl), 0);
     if (ancestor.signer().isPresent()) {
       long version = ChangeStore.publish(db, RevocationStore.TOPIC);
       RevocationStore.revoke(db, ancestor.name(), Revocation.in(crl), version);
     }
-  }
-
-  private static BigInteger number(X509CRLHolder crl) {
-    return Der.untrusted("A submitted CRL has a damaged number.", () -> Certificates.number(crl));
   }
 
   private static void check(Space space, Authority ancestor, X509CRLHolder crl) {

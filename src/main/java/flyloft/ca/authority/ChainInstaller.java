@@ -5,6 +5,7 @@ import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CertificateStore.Issued;
 import flyloft.ca.store.CrlStore;
 import flyloft.ca.store.CrlStore.Kind;
+import flyloft.ca.store.ListingStore;
 import flyloft.ca.store.RevocationStore;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.Der;
@@ -15,14 +16,17 @@ import flyloft.ca.x509.Signer;
 import flyloft.db.ChangeStore;
 import flyloft.http.Problem;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
 import org.bouncycastle.cert.X509CRLHolder;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.jdbi.v3.core.Handle;
@@ -144,6 +148,7 @@ public final class ChainInstaller {
             .map(Authority::certificate)
             .filter(known -> !given.getNotAfter().after(known.getNotAfter()));
     if (longerLived.isEmpty()) {
+      before.withSubject(given.getSubject()).ifPresent(known -> refuseOrphaning(known, given));
       changed.add(name(given));
     }
     X509CertificateHolder kept = longerLived.orElse(given);
@@ -154,6 +159,28 @@ public final class ChainInstaller {
             chain.parentOf(given).map(this::name),
             kept,
             chain.keyOf(given).map(key -> Signer.of(kept, key))));
+  }
+
+  private void refuseOrphaning(Authority known, X509CertificateHolder successor) {
+    BigInteger serial = known.certificate().getSerialNumber();
+    if (serial.equals(successor.getSerialNumber())) {
+      return;
+    }
+    ListingStore.eachServed(
+        db,
+        space,
+        served -> {
+          X509CertificateHolder leaf = Der.certificate(served.der());
+          AuthorityKeyIdentifier id = AuthorityKeyIdentifier.fromExtensions(leaf.getExtensions());
+          if (id != null
+              && serial.equals(id.getAuthorityCertSerialNumber())
+              && leaf.getIssuer().equals(successor.getSubject())
+              && leaf.isValidOn(Date.from(Instant.now()))) {
+            throw Problem.invalid(
+                "The certificate of %s is tied to its CA's serial: have %s signed again with serial 0x%X"
+                    .formatted(served.name(), successor.getSubject(), serial));
+          }
+        });
   }
 
   private void saveRecords(Authority authority, X509CertificateHolder given) {

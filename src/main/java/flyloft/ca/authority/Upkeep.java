@@ -29,7 +29,8 @@ import org.jdbi.v3.core.Handle;
 public record Upkeep(Authorities authorities, Duration crlLife) {
   /**
    * Signs again each certificate of the space's chain whose issuer's key is at hand. Subjects and
-   * keys stay, so all that they have signed stays good.
+   * keys stay, so all that they have signed stays good. So do serials, since a stock CA's
+   * certificates name their issuer's serial, and clients hold them to it.
    *
    * @param lent an ancestor's key, which is used, for its CRL too, and not kept
    */
@@ -59,7 +60,7 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
                     .map(
                         it ->
                             it.sign(
-                                CertificateStore.nextSerial(db), Draft.renewing(certificate, life)))
+                                certificate.getSerialNumber(), Draft.renewing(certificate, life)))
                     .orElse(certificate));
             if (authority.signer().isEmpty()) {
               signer(authority, lent).ifPresent(it -> crls.add(renewedCrl(db, authority, it)));

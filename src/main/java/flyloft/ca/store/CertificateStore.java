@@ -94,7 +94,7 @@ public final class CertificateStore {
         Status.of(issued.name(), certificate));
   }
 
-  /** Puts serials on record, so that revoking their names finds them. */
+  /** Puts serials on record, so that revoking their names finds them. A CA's may have a new end. */
   public static void remember(Handle db, List<Issued> all) {
     PreparedBatch batch =
         db.prepareBatch(
@@ -104,6 +104,8 @@ public final class CertificateStore {
             ON CONFLICT (issuer, serial) DO UPDATE SET space = excluded.space, name = excluded.name,
               not_before = excluded.not_before, not_after = excluded.not_after
             WHERE ca_certificate.name IS NULL
+              OR (ca_certificate.space IS NULL AND excluded.space IS NULL
+                  AND excluded.not_after > ca_certificate.not_after)
             """);
     for (Issued one : all) {
       batch.add(

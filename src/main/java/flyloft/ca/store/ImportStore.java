@@ -12,7 +12,10 @@ public final class ImportStore {
 
   private ImportStore() {}
 
-  /** Each takes the place of what its name serves. A CRL may have made its serial known before. */
+  /**
+   * Each takes the place of what its name serves or requests. A CRL may have made its serial known
+   * before.
+   */
   public static void serve(Handle db, List<Entry> entries) {
     PreparedBatch retire =
         db.prepareBatch(
@@ -20,6 +23,7 @@ public final class ImportStore {
             UPDATE ca_certificate SET der = NULL, status = NULL, stored_at = NULL
             WHERE space = ? AND name = ? AND der IS NOT NULL
             """);
+    PreparedBatch answered = db.prepareBatch("DELETE FROM ca_request WHERE space = ? AND name = ?");
     PreparedBatch add =
         db.prepareBatch(
             """
@@ -33,6 +37,7 @@ public final class ImportStore {
     for (Entry entry : entries) {
       Issued one = entry.issued();
       retire.add(one.space(), one.name());
+      answered.add(one.space(), one.name());
       add.add(
           one.issuer(),
           Rows.numeric(one.serial()),
@@ -44,6 +49,7 @@ public final class ImportStore {
           entry.status());
     }
     retire.execute();
+    answered.execute();
     add.execute();
   }
 

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.x509.CertificateList;
 import org.bouncycastle.cert.X509CRLHolder;
 import org.bouncycastle.cert.X509CertificateHolder;
 
@@ -54,14 +56,38 @@ public record Pem(String type, byte[] der) {
     }
     return Der.untrusted(
         source + " holds a damaged certificate",
-        () -> blocks.stream().map(block -> Der.certificate(block.der)).toList());
+        () -> blocks.stream().map(Pem::wholeCertificate).toList());
   }
 
   public static List<X509CRLHolder> crls(String text, String source) {
     List<Pem> blocks = parse(text, source, CRL);
     return Der.untrusted(
-        source + " holds a damaged CRL",
-        () -> blocks.stream().map(block -> Der.crl(block.der)).toList());
+        source + " holds a damaged CRL", () -> blocks.stream().map(Pem::wholeCrl).toList());
+  }
+
+  // Bouncy Castle decodes lazily. These two touch every part in use, so that damage shows here.
+  private static X509CertificateHolder wholeCertificate(Pem block) {
+    X509CertificateHolder certificate = Der.certificate(block.der);
+    var unused =
+        List.of(
+            Certificates.name(certificate),
+            Certificates.isCa(certificate),
+            certificate.getNotBefore(),
+            certificate.getNotAfter());
+    return certificate;
+  }
+
+  private static X509CRLHolder wholeCrl(Pem block) {
+    ASN1Primitive decoded = Der.trusted(() -> ASN1Primitive.fromByteArray(block.der));
+    X509CRLHolder crl = new X509CRLHolder(CertificateList.getInstance(decoded));
+    var unused =
+        List.of(
+            crl.getIssuer().toString(),
+            crl.getThisUpdate(),
+            Certificates.expiry(crl),
+            Certificates.number(crl),
+            Revocation.in(crl));
+    return crl;
   }
 
   public static String text(String type, byte[] der) {
