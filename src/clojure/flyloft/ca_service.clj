@@ -24,8 +24,10 @@
 (defn- own-extensions [csr-attributes]
   (into {} (map (juxt :oid :value)) (stock/create-csr-attrs-exts csr-attributes)))
 
-(defn- reload-host []
-  (future (trapperkeeper/restart-tk-apps @trapperkeeper/tk-apps)))
+(defn- reload-host
+  "Queues what HUP would."
+  []
+  (trapperkeeper/restart-tk-apps @trapperkeeper/tk-apps))
 
 (defservice flyloft-ca-service
   CaService

@@ -67,7 +67,7 @@ record AltNameRules(Optional<List<Pattern>> patterns, int most, List<Injection> 
     try {
       return Pattern.compile(regex);
     } catch (PatternSyntaxException e) {
-      throw Problem.invalid(e.getMessage());
+      throw Problem.invalid(regex + " is no RE2 pattern: " + e.getDescription());
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.HttpsURLConnection;
 
@@ -45,6 +46,7 @@ final class HttpCheck implements OutsideCheck {
   private final Optional<String> clientCertificate;
   private final Optional<Path> caFile;
   private final int timeoutMillis;
+  private final Semaphore slots = new Semaphore(Program.MOST_AT_ONCE);
 
   HttpCheck(Block block, Duration timeout) {
     url = block.allowing(SETTINGS).required("url", HttpCheck::checkedUrl);
@@ -79,6 +81,9 @@ final class HttpCheck implements OutsideCheck {
   @Override
   public boolean passes(String name, List<String> altNames, UnaryOperator<String> secrets) {
     String what = "An outside check";
+    if (!slots.tryAcquire()) {
+      throw Outage.of(what, Program.MOST_AT_ONCE + " calls to it are under way");
+    }
     try {
       int status = call(name, altNames, secrets);
       if (status / 100 != 2 && (status / 100 != 4 || NO_VERDICT.contains(status))) {
@@ -89,6 +94,8 @@ final class HttpCheck implements OutsideCheck {
       throw Outage.of(what, e.toString());
     } catch (IllegalArgumentException mayQuoteASecret) {
       throw Outage.of(what, "its URL or one of its headers is malformed");
+    } finally {
+      slots.release();
     }
   }
 

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Program {
   private static final Logger LOG = LoggerFactory.getLogger(Program.class);
-  private static final int MOST_AT_ONCE = 32;
+  static final int MOST_AT_ONCE = 32;
   private static final int MOST_LOGGED_BYTES = 4096;
 
   private final String what;

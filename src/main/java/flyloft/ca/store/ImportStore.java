@@ -60,9 +60,10 @@ public final class ImportStore {
   public static void continueSerials(Handle db, String issuer, BigInteger next) {
     db.execute(
         """
-        SELECT setval('ca_serial', greatest(nextval('ca_serial'), CAST(max(serial) AS bigint)))
+        SELECT setval('ca_serial', CAST(max(serial) AS bigint))
         FROM (SELECT serial FROM ca_certificate WHERE issuer = ? UNION SELECT ? - 1) AS used
         WHERE serial < 2 ^ 62
+        HAVING max(serial) > nextval('ca_serial')
         """,
         issuer,
         Rows.numeric(next));
