@@ -7,6 +7,10 @@ module Flyloft
       Trace.current&.recording&.path(path.to_s)
     end
 
+    def self.new?(object)
+      Trace.current&.first_sight?(object)
+    end
+
     # file(), template(), epp() and their kin.
     module Files
       %i[find_file find_template].each do |name|
@@ -37,10 +41,12 @@ module Flyloft
       ruby2_keywords :glob if respond_to?(:ruby2_keywords, true)
     end
 
-    # The global hiera.yaml, whether or not it exists.
+    # The global hiera.yaml, and the data file that Puppet looks for without one.
     module LookupAdapter
       def global_hiera_config_path
-        super.tap { |path| FileHooks.saw(path) if Trace.current&.first_sight?(path) }
+        path = super
+        [path, path.dirname.join('data/common.yaml')].each { |file| FileHooks.saw(file) } if FileHooks.new?(path)
+        path
       end
     end
 

@@ -5,13 +5,13 @@ require 'digest'
 module Flyloft
   # The verdict on one function or template: why it is impure, or else what it reads.
   class ModuleCode
-    PUPPET_LIB = Puppet.method(:settings).source_location[0].delete_suffix('puppet.rb')
-    CORE = ["#{PUPPET_LIB}puppet/", "#{PUPPET_LIB}hiera/"].freeze
+    PUPPET_LIB = Puppet.method(:settings).source_location[0].delete_suffix('.rb').concat('/').freeze
     MAX_REMEMBERED = 5000
 
-    # Puppet's own functions are trusted, but for these.
-    IMPURE_CORE = {
-      'generate' => 'runs a command', 'eyaml_lookup_key' => 'reads its keys', 'hocon_data' => 'may read other files'
+    # Known to be impure, wherever they come from.
+    IMPURE = {
+      'generate' => 'runs a command', 'eyaml_lookup_key' => 'reads its keys', 'hocon_data' => 'may read other files',
+      'puppetdb_query' => 'asks PuppetDB'
     }.freeze
 
     DOTTED_PATH = lambda do |text|
@@ -30,9 +30,10 @@ module Flyloft
       # stdlib's fact()
       '10eb4da2d090949285d0e94ca24d102c0c17c782e06714f070a9202a3d74d388' =>
         ->(arguments) { DOTTED_PATH.call("facts.#{arguments[0]}") },
-      # stdlib's deprecation(), which reads ENV and the call stack only to word a log line
+      # stdlib 8's deprecation(), which reads ENV and the call stack only to word a log line
       '53ed4ef112422d6fdd1e255b497d8e95dabad66310ee17cf0c031a90d4c9682f' => nil,
-      # and its legacy twin
+      # the same in stdlib 9, and its legacy twin
+      '3d111579addd7701d80dc72a095bb965e997afda4e750fa93c49fcac0b1b71fa' => nil,
       '767951acab40f2f5080d7433f6d59c4476cffd153fe9122e04f334a772aa74c1' => nil,
       # memcached::max_memory()
       '131c188f46b8c1163a646d4296d4cf54b033290c196b5790adcc698dbb2bc743' => ->(_) { %w[facts memorysize] }
@@ -43,7 +44,8 @@ module Flyloft
     class << self
       # Nil for a function of Puppet's own that needs no watching.
       def function(name, path, code = nil)
-        return core_function(name) if path.start_with?(*CORE)
+        return new("#{name}()", suspects: [IMPURE[name]]) if IMPURE.key?(name)
+        return core_function(name) if path.start_with?(PUPPET_LIB) && Purity::CORE_FUNCTIONS.include?(name)
 
         code ||= File.read(path, encoding: 'utf-8')
         digest = Digest::SHA256.hexdigest(code)
@@ -62,8 +64,6 @@ module Flyloft
       private
 
       def core_function(name)
-        return new("#{name}()", suspects: [IMPURE_CORE[name]]) if IMPURE_CORE.key?(name)
-
         new("#{name}()", summary: CORE_SUMMARIES[name]) if CORE_SUMMARIES.key?(name)
       end
 

@@ -5,6 +5,18 @@ require 'set'
 module Flyloft
   # What module Ruby may name and stay cacheable. Whatever is not listed is taken to be impure.
   module Purity
+    # Puppet's own functions that reach nothing but what the hooks record. They go by name, as other
+    # packages put theirs in the same directory, such as puppetdb_query.
+    CORE_FUNCTIONS = %w[
+      abs alert all annotate any assert_type binary_file break call camelcase capitalize ceiling chomp chop compare
+      contain convert_to create_resources crit debug defined dig digest downcase each emerg empty epp err fail file
+      filter find_file find_template flatten floor fqdn_rand get getvar group_by hiera hiera_array hiera_hash
+      hiera_include import include index info inline_epp inline_template join json_data keys length lest lookup lstrip
+      map match max md5 min module_directory new next notice partition realize reduce regsubst require return
+      reverse_each round rstrip scanf sha1 sha256 shellquote size slice sort split sprintf step strftime strip tag
+      tagged template then tree_each type unique unwrap upcase values versioncmp warning with yaml_data
+    ].to_set.freeze
+
     CONSTANTS = %w[
       Array Base64 BigDecimal CGI Class Comparable Complex Encoding Enumerable Enumerator Exception FalseClass Fixnum
       Bignum Float Hash IPAddr Integer MatchData Math NilClass Numeric Proc Range Rational Regexp Set Shellwords
@@ -51,6 +63,7 @@ module Flyloft
       constants define_method define_singleton_method eval file indirection instance_eval instance_exec instance_method
       instance_variable_set java_class java_send load_file method module_eval now object_id open public_method
       public_send read readlines sample send shuffle shuffle! to_java today
+      catalog_uuid hash known_resource_types version
     ].to_set.freeze
 
     # Methods that reach every variable without going through the scope's tables.
@@ -63,6 +76,14 @@ module Flyloft
                       semantic_puppet|set|shellwords|socket|stringio|strscan|time|uri|yaml|zlib)(/|\z)}x.freeze
 
     GLOBALS = %w[$~ $! $/].freeze
+
+    # A module's own class or method does not excuse a use of these names.
+    FOREIGN_CONSTANTS = (Object.constants.map(&:to_s) + %w[Addrinfo Etc Facter Net Open3 Resolv Socket Tempfile] -
+                         %w[Puppet PuppetX]).to_set.freeze
+
+    def self.foreign?(name)
+      FOREIGN_CONSTANTS.include?(name[/[^:]+/]) || Kernel.private_method_defined?(name)
+    end
 
     def self.constant?(name, method)
       return METHODS[name].include?(method) if METHODS.key?(name)

@@ -3,8 +3,6 @@
 module Flyloft
   # Reads one file of module Ruby, and finds what it names beyond Purity's lists.
   class Screen
-    KEYED_ACCESS = %w[[] has_key? key? include? fetch].freeze
-
     # suspects: what makes it uncacheable. inputs: what it reads without asking the scope.
     # requires: [method, argument] for each library that has to be screened with it.
     attr_reader :suspects, :inputs, :requires, :definitions
@@ -13,19 +11,21 @@ module Flyloft
     def initialize(code, kind)
       @kind = kind
       @suspects, @inputs, @requires, @definitions, @unresolved = Array.new(5) { Set.new }
-      @whole_copies = false
-      tree = Ripper.sexp(code)
-      tree ? screen_file(tree[1]) : @suspects << 'Ruby that the screen cannot read'
+      @copies = Set.new
+      screen_file(Ripper.sexp(code)[1])
+    rescue StandardError, SystemStackError
+      # Whether the code is broken or merely new to the screen, the compile must go as it would have.
+      @suspects << 'Ruby that the screen cannot read'
     end
 
-    # Whether each scope.to_hash in it is only asked for one key.
+    # Whether it calls scope.to_hash, and each time asks for only one key.
     def keyed?
-      !@whole_copies
+      @copies == Set[:keyed]
     end
 
     # The constants and methods that it names, and that neither Purity nor these definitions explain.
     def unexplained(definitions)
-      @unresolved.reject { |name| definitions.include?(name[/[^:]+\z/]) }
+      @unresolved.reject { |name| definitions.include?(name[/[^:]+\z/]) && !Purity.foreign?(name) }
     end
 
     private
@@ -79,7 +79,7 @@ module Flyloft
       case kind
       when :@gvar then @suspects << text unless Purity::GLOBALS.include?(text)
       when :@cvar then @suspects << text
-      when :@ivar then @suspects << text unless @kind == :library && @in_instance
+      when :@ivar then @suspects << text unless instance_state_allowed?
       when :@kw then @inputs << ['all'] if text == 'self' && @kind == :template
       end
     end
@@ -95,11 +95,15 @@ module Flyloft
     # An empty collection in a constant can only be there to be filled.
     def check_assignment(node)
       name = Syntax.constant(node[1]) || (%i[aref_field field].include?(node[1][0]) && Syntax.constant(node[1][1]))
-      changes = node[1][0] != :var_field || [[:hash, nil], [:array, nil]].include?(node.last)
-      @suspects << "state in #{name}" if name && changes
+      @suspects << "state in #{name}" if name && (node[1][0] != :var_field || Syntax.empty_collection?(node.last))
+      @suspects << 'state in self' if Syntax.token?(node[1][1], :@kw, 'self') && !instance_state_allowed?
     end
 
-    # An instance variable is harmless only in the methods of a class's instances.
+    # A function's own object outlives the compile, and so does a module's or a class's.
+    def instance_state_allowed?
+      @kind == :library && @in_instance
+    end
+
     def visit_definition(node)
       kind = node.first
       name = kind == :defs ? node[3] : node[1]
@@ -118,12 +122,14 @@ module Flyloft
       owner = Syntax.constant(call.receiver)
       return if owner && special_constant_call?(owner, call)
 
-      check_method(call.name) unless seeded?(call) || legacy_function_call?(call)
+      check_method(call.name) unless Syntax.seeded?(call) || Syntax.legacy_function_call?(call)
       owner ? visit_constant(call.receiver, owner, call.name) : visit_receiver(call)
     end
 
     def special_constant_call?(owner, call)
       return @inputs << ['settings'] if owner == 'Puppet' && %w[[] settings].include?(call.name)
+
+      return true if owner == 'Puppet' && call.name == 'version'
 
       owner == 'Random' && call.name == 'new' && call.arguments.size == 1
     end
@@ -131,41 +137,30 @@ module Flyloft
     # scope.to_hash[name] takes one variable, and compiler.node.name takes none.
     def visit_receiver(call)
       inner = Syntax.call(call.receiver)
-      narrow = (inner&.name == 'to_hash' && KEYED_ACCESS.include?(call.name)) ||
+      narrow = (inner&.name == 'to_hash' && Syntax::KEYED_ACCESS.include?(call.name)) ||
                (inner&.name == 'node' && %w[name environment].include?(call.name))
+      @copies << :keyed if narrow && inner.name == 'to_hash'
       visit(narrow ? [inner.receiver, inner.arguments] : call.receiver)
     end
 
     def check_method(name)
-      @suspects << name if Purity::IMPURE_METHODS.include?(name) || name == 'hash'
+      @suspects << name if Purity::IMPURE_METHODS.include?(name)
       @inputs << ['all'] if Purity::SEE_EVERYTHING.include?(name)
-      @whole_copies = true if %w[to_hash to_h].include?(name)
+      @inputs << ['settings'] if name == 'class_scope'
+      @copies << :whole if %w[to_hash to_h].include?(name)
     end
 
     def visit_bare_call(call)
       name = call.name
       if %w[require require_relative].include?(name) then visit_require(name, Syntax.literal(call.arguments[0]))
       elsif Purity::SEE_EVERYTHING.include?(name) then @inputs << ['all']
-      elsif !(Purity::BARE_METHODS.include?(name) || name.start_with?('function_') || legacy_function_call?(call))
+      elsif !(Purity::BARE_METHODS.include?(name) || Syntax.legacy_function_call?(call))
         @unresolved << name
       end
     end
 
     def visit_require(how, library)
       library ? @requires << [how, library] : @suspects << "#{how} of a computed name"
-    end
-
-    def seeded?(call)
-      %w[sample shuffle shuffle!].include?(call.name) && call.arguments.last&.first == :bare_assoc_hash
-    end
-
-    # send("function_#{name}", ...) arrives at that function, which is screened in its turn.
-    def legacy_function_call?(call)
-      return false unless call.name == 'send'
-
-      conversion = Syntax.call(call.arguments[0])
-      name = %w[to_s to_sym].include?(conversion&.name) ? conversion.receiver : call.arguments[0]
-      Syntax.literal_start(name)&.start_with?('function_')
     end
   end
 end

@@ -5,7 +5,8 @@ require 'ripper'
 module Flyloft
   # Reads the shapes that the screen cares about out of Ripper's S-expressions.
   module Syntax
-    Call = Struct.new(:receiver, :name, :arguments, :block)
+    Call = Struct.new(:receiver, :name, :arguments)
+    KEYED_ACCESS = %w[[] has_key? key? include? fetch].freeze
 
     module_function
 
@@ -41,7 +42,9 @@ module Flyloft
     end
 
     def token?(node, kind, text = nil)
-      %i[var_ref var_field].include?(node&.first) && node[1][0] == kind && (text.nil? || node[1][1] == text)
+      return false unless node.is_a?(Array) && %i[var_ref var_field].include?(node.first)
+
+      node[1][0] == kind && (text.nil? || node[1][1] == text)
     end
 
     # The text of a string literal, if it has neither an escape nor an interpolation.
@@ -64,7 +67,28 @@ module Flyloft
     end
 
     def keys_of(step)
-      step.arguments.map { |key| literal(key) } if step.name == 'dig' || (step.name == '[]' && step.arguments.size == 1)
+      single = KEYED_ACCESS.include?(step.name) && step.arguments.size == 1
+      step.arguments.map { |key| literal(key) } if single || step.name == 'dig'
+    end
+
+    def empty_collection?(node)
+      made = call(node.first == :method_add_block ? node[1] : node)
+      [[:hash, nil], [:array, nil]].include?(node) ||
+        (made&.name == 'new' && %w[Array Hash Set].include?(constant(made.receiver)))
+    end
+
+    # shuffle(random: generator)
+    def seeded?(call)
+      %w[sample shuffle shuffle!].include?(call.name) && call.arguments.last&.first == :bare_assoc_hash
+    end
+
+    # function_name(...) or send("function_#{name}", ...) arrives at a function that is screened in its turn.
+    def legacy_function_call?(call)
+      return call.name.start_with?('function_') unless call.name == 'send'
+
+      conversion = self.call(call.arguments[0])
+      name = %w[to_s to_sym].include?(conversion&.name) ? conversion.receiver : call.arguments[0]
+      literal_start(name)&.start_with?('function_')
     end
   end
 end

@@ -12,7 +12,7 @@ module Flyloft
       end
 
       def bound?(name)
-        Trace.current&.depend('bound', name)
+        Trace.current&.depend('bound', name.to_s)
         super
       end
 
@@ -41,7 +41,7 @@ module Flyloft
 
     # The result of scope.to_hash, in code that the screen saw ask it only for single keys.
     module KeyedCopy
-      Screen::KEYED_ACCESS.each do |name|
+      Syntax::KEYED_ACCESS.each do |name|
         define_method(name) do |key, *rest, &block|
           Trace.current&.depend('var', key.to_s)
           super(key, *rest, &block)

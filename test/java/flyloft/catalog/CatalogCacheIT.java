@@ -119,6 +119,20 @@ class CatalogCacheIT {
   }
 
   @Test
+  void theGlobalLayerOfHieraIsAnInputEvenWithoutItsFiles() throws IOException {
+    Scratch scratch = new Scratch(sandbox, show("lookup('global_probe', String, first, none)"));
+    Path data = Files.createDirectories(sandbox.directory().resolve("server1/puppet/data"));
+    scratch.assertMissThenHit("new", "none");
+
+    Path common = Files.writeString(data.resolve("common.yaml"), "global_probe: there");
+    try {
+      scratch.assertMissThenHit("file", "there");
+    } finally {
+      Files.delete(common);
+    }
+  }
+
+  @Test
   void aCatalogBelongsToTheCertificateThatAskedForIt() {
     Scratch scratch = new Scratch(sandbox, show("$trusted['certname']"));
     scratch.assertMissThenHit("new", NODE);
