@@ -135,6 +135,35 @@ class CadirTest extends CaFixture {
   }
 
   @Test
+  void aListenerThatReadsTheCadirsCrlStopsTheStartBeforeTheImport() {
+    TestServer server = server("");
+    stock.writeTo(server.cadir());
+    server.webserverConf.put("ssl-crl-path", server.cadir().resolve("ca_crl.pem").toString());
+    assertThatThrownBy(server::start).hasMessageContaining("webserver.ssl-crl-path");
+    assertThat(server.cadir().resolve("serial")).exists();
+
+    server.webserverConf.put("ssl-crl-path", server.file("hostcrl").toString());
+    server.ownExtensions.put("1.3.6.1.4.1.34380.1.3.39", "true");
+    assertThat(server.start().state(server.home.getFileName().toString())).isEqualTo("signed");
+  }
+
+  @Test
+  void aSerialThatWasGivenTwiceStaysRevokedForItsLongerLife() throws IOException {
+    TestServer server = server("");
+    X509CertificateHolder live = stock.issue(server.cadir(), "cleaned.test");
+    stock.revoke(live.getSerialNumber());
+    stock.writeTo(server.cadir());
+    Files.delete(server.cadir().resolve("signed/cleaned.test.pem"));
+    Path inventory = server.cadir().resolve("inventory.txt");
+    String earlier = "0x%04X 2001-01-01T00:00:00UTC 2002-01-01T00:00:00UTC /CN=old.test\n";
+    TestCadir.write(inventory, earlier.formatted(live.getSerialNumber()) + Cadir.read(inventory));
+
+    server.start().ca.crls().renew();
+
+    assertThat(beside(server).start().refuses(live)).isTrue();
+  }
+
+  @Test
   void anExportNeedsRsaAndAnEmptyDirectory() {
     TestServer server = server("").startQuickly();
 

@@ -67,6 +67,7 @@ class CommandsTest extends CaFixture {
     assertThat(run("ca list")).containsPattern("rescue +signed");
     run("ca revoke --certname rescue");
     assertThat(run("ca delete")).startsWith("2");
+    assertThat(run("ca delete --requested")).startsWith("0 Deleted 0 requests");
     assertThat(run("ca delete --expired --revoked")).startsWith("0 Deleted 1 ");
     assertThat(List.of(server.state("rescue"), server.state("server1")))
         .containsExactly("404", "signed");

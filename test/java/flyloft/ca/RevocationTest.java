@@ -56,6 +56,28 @@ class RevocationTest extends CaFixture {
   }
 
   @Test
+  void revocationsStillHoldAfterTheDatabaseHasGoneBackInTime() {
+    TestServer server = server("").startQuickly();
+    X509CertificateHolder later = server.enrol("later.example.test");
+    for (String name : List.of("a.example.test", "b.example.test")) {
+      server.enrol(name);
+      server.send(revoke(name)).orThrow();
+    }
+    server.database.run(
+        db -> {
+          db.execute("UPDATE ca_certificate SET revoked_at = NULL, listed_in = NULL");
+          db.execute("DELETE FROM change_version WHERE topic = 'ca-revocations'");
+          db.execute(
+              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                  + " WHERE query LIKE 'SELECT topic, version%'");
+        });
+
+    server.send(revoke("later.example.test")).orThrow();
+
+    await().until(() -> server.refuses(later));
+  }
+
+  @Test
   void noRenewalSlipsPastARevocation() {
     TestServer server = server("").caConf("allow-auto-renewal", true).startQuickly();
     X509CertificateHolder first = server.enrol("a.example.test");

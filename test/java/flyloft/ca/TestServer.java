@@ -44,6 +44,8 @@ final class TestServer implements AutoCloseable {
   final Ca ca;
   final PrometheusRegistry metrics = new PrometheusRegistry();
   final AtomicInteger reloads = new AtomicInteger();
+  final Map<String, Object> webserverConf = new HashMap<>();
+  final Map<String, String> ownExtensions = new HashMap<>();
   private final Map<String, String> puppet = new HashMap<>();
   private final Map<String, Object> caConf = new HashMap<>();
   private final Cluster cluster;
@@ -114,8 +116,8 @@ final class TestServer implements AutoCloseable {
     var stock =
         new StockSettings(
             new PuppetSettings(puppet, Set.of(), Map.of(), Map.of(), ""),
-            Map.of("certificate-authority", caConf),
-            Map.of());
+            Map.of("certificate-authority", caConf, "webserver", webserverConf),
+            ownExtensions);
     server = new CaServer(ca, stock, cluster, metrics, reloads::incrementAndGet);
     return this;
   }

@@ -4,9 +4,11 @@ import static flyloft.ca.CaCalls.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import flyloft.ca.authority.Space;
+import flyloft.ca.store.RegistrationStore;
 import flyloft.ca.x509.PuppetOids;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
@@ -65,6 +67,30 @@ class TokenTest extends CaFixture {
     server.database.run(db -> db.execute("UPDATE ca_token SET expires_at = now()"));
     server.send(submit(Csrs.of("web4.prod.test").password(token))).orThrow();
     assertThat(server.state("web4.prod.test")).isEqualTo("requested");
+  }
+
+  @Test
+  void whoLosesTheRaceForATokenIsStillAutosigned() {
+    TestServer server = server("").startQuickly();
+    String token = server.ca.tokens().create(Space.AGENTS, "*", Map.of(), 1, Duration.ofHours(1));
+
+    assertThat(atOnce(8, index -> server.enrol(Csrs.of(index + ".example.test").password(token))))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRegistrationGoesHoweverItsNameGetsACertificate() {
+    TestServer server = server("").startQuickly();
+    String name = "web1.prod.test";
+    var registration =
+        new RegistrationStore.Registration(Space.AGENTS, name, Instant.now().plusSeconds(600));
+    server.database.run(db -> RegistrationStore.put(db, registration));
+    server.enrol(Csrs.of(name).password(token(server, Map.of(), 1)));
+    server.send(CaCalls.delete(name)).orThrow();
+
+    server.send(submit(Csrs.of(name))).orThrow();
+
+    assertThat(server.state(name)).isEqualTo("requested");
   }
 
   @Test

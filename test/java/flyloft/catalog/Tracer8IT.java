@@ -1,10 +1,11 @@
 package flyloft.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import flyloft.sandbox.Sandbox;
 import flyloft.sandbox.Sandboxes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @Tag("full")
 class Tracer8IT extends TracerProbes {

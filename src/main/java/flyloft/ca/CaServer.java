@@ -41,11 +41,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The CA as one server runs it. Its background work belongs to the cluster, and ends with that. */
 public final class CaServer {
+  private static final Logger LOG = LoggerFactory.getLogger(CaServer.class);
+
   private final Ca ca;
   private final Events events;
   private final Distrust distrust;
@@ -60,6 +65,7 @@ public final class CaServer {
       Ca ca, StockSettings stock, Cluster cluster, PrometheusRegistry metrics, Runnable reload) {
     this.ca = ca;
     Terms terms = stock.terms(ca.settings().autosignTimeout());
+    stock.refuseTlsFilesInTheCadir();
     new FirstStart(
             ca.authorities(), ca.founding(), ca.requests(), stock.puppet(), ca.settings().dataDir())
         .ensureCa(terms.life());
@@ -107,8 +113,15 @@ public final class CaServer {
     stock
         .ownExtensions()
         .forEach(
-            (oid, value) ->
-                extensions.add(PuppetOids.extension(PuppetOids.requestable(oid), value)));
+            (oid, value) -> {
+              // The stock server reads this file only to make a certificate, so sites have odd
+              // ones.
+              if (PuppetOids.isRequestable(new ASN1ObjectIdentifier(oid))) {
+                extensions.add(PuppetOids.extension(PuppetOids.requestable(oid), value));
+              } else {
+                LOG.warn("Ignoring extension {} in {}", oid, stock.puppet().get("csr_attributes"));
+              }
+            });
     ServerCertificate own =
         new ServerCertificate(
             ca.database(), ca.authorities(), stock.puppet(), extensions, terms.life());

@@ -7,6 +7,9 @@ import flyloft.ca.x509.Durations;
 import flyloft.http.Problem;
 import flyloft.puppet.PuppetSettings;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +45,38 @@ public record StockSettings(
 
   boolean readsCertificateHeader() {
     return flag("authorization", "allow-header-cert-info");
+  }
+
+  /**
+   * The stock CA rewrites its own files, but Flyloft only {@code hostcrl} and {@code localcacert}.
+   */
+  void refuseTlsFilesInTheCadir() {
+    Map<?, ?> webserver = config.get("webserver") instanceof Map<?, ?> block ? block : Map.of();
+    for (Object listener :
+        Stream.concat(Stream.of(webserver), webserver.values().stream()).toList()) {
+      if (listener instanceof Map<?, ?> settings) {
+        refuseInCadir(settings, "ssl-crl-path", "hostcrl");
+        refuseInCadir(settings, "ssl-ca-cert", "localcacert");
+      }
+    }
+  }
+
+  private void refuseInCadir(Map<?, ?> listener, String setting, String current) {
+    if (listener.get(setting) instanceof String file
+        && resolved(file).startsWith(resolved(puppet.get("cadir")))) {
+      throw Problem.invalid(
+          "Wrong setting webserver.%s: %s is in the cadir, which would never change again. Give %s"
+              .formatted(setting, file, puppet.get(current)));
+    }
+  }
+
+  // Older sites reach the cadir through a link.
+  private static Path resolved(String file) {
+    try {
+      return new File(file).getCanonicalFile().toPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   // So that a policy executable can require Puppet's libraries.

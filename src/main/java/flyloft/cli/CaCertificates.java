@@ -9,6 +9,7 @@ import flyloft.ca.enrol.Removal;
 import flyloft.ca.server.Expiry.Ending;
 import flyloft.ca.store.ListingStore;
 import flyloft.ca.store.ListingStore.StatusRow;
+import flyloft.ca.store.RequestStore;
 import flyloft.ca.x509.Status;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -155,13 +156,21 @@ final class CaCertificates {
     @Option(names = "--revoked", description = "Those that are revoked.")
     private boolean revoked;
 
-    @Option(names = "--all", description = "Every one.")
+    @Option(names = "--requested", description = "Every pending request.")
+    private boolean requested;
+
+    @Option(names = "--all", description = "Every certificate.")
     private boolean all;
 
     @Override
     void run(Ca ca) {
-      if (names.isEmpty() && !expired && !revoked && !all) {
-        throw wrongUsage("Give --certname, --expired, --revoked or --all");
+      if (names.isEmpty() && !expired && !revoked && !requested && !all) {
+        throw wrongUsage("Give --certname, --expired, --revoked, --requested or --all");
+      }
+      if (requested) {
+        String space = space(ca).name();
+        int dropped = ca.database().query(db -> RequestStore.deleteAll(db, space));
+        out().printf("Deleted %d requests%n", dropped);
       }
       Set<String> unknown = new TreeSet<>(names);
       Removal removal = removal(ca);

@@ -68,6 +68,10 @@ public final class ChangeFeed implements AutoCloseable {
           connection = open;
           open.setNetworkTimeout(Runnable::run, DEAD_AFTER_MILLIS);
           ChangeStore.listen(db);
+          // After a restore or a failover, an old version number may mean other data.
+          if (failing) {
+            subscriptions.forEach(each -> each.seen = -1);
+          }
           while (isOpen()) {
             deliver(ChangeStore.versions(db));
             open.unwrap(PGConnection.class).getNotifications(POLL_MILLIS);

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -162,6 +163,8 @@ public final class CadirImport {
         Inventory.parse(Cadir.read(cadir.inventory()), source, space.issuer().name(), space.name())
             .stream()
             .filter(line -> !authorities.contains(line.name()))
+            // Of a serial given twice the longer life counts, or it would leave the CRL too soon.
+            .sorted(Comparator.comparing(Issued::notAfter).reversed())
             .toList();
     for (Issued line : lines) {
       String holder =

@@ -1,6 +1,7 @@
 package flyloft.ca.cadir;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,12 +10,21 @@ import java.util.List;
 public final class Retirement {
   private Retirement() {}
 
-  /**
-   * Copies it to a new private directory, in the usual layout wherever settings had put its files.
-   */
-  public static Path keepCopy(Cadir cadir, Path dataDir) throws IOException {
-    Cadir copy =
-        Cadir.in(Files.createTempDirectory(Files.createDirectories(dataDir), "imported-cadir-"));
+  /** Keeps a copy and retires it. A failure leaves no copy, as each holds the key in the clear. */
+  public static Path setAside(Cadir cadir, Path dataDir) throws IOException {
+    Path copy = Files.createTempDirectory(Files.createDirectories(dataDir), "imported-cadir-");
+    try {
+      copy(cadir, Cadir.in(copy));
+      retire(cadir);
+      return copy;
+    } catch (IOException | UncheckedIOException e) {
+      Directories.delete(copy);
+      throw e;
+    }
+  }
+
+  /** In the usual layout, wherever settings had put its files. */
+  private static void copy(Cadir cadir, Cadir copy) throws IOException {
     Directories.copy(cadir.directory(), copy.directory());
     List<Path> from = parts(cadir);
     List<Path> to = parts(copy);
@@ -26,7 +36,6 @@ public final class Retirement {
         Directories.copy(from.get(index), to.get(index));
       }
     }
-    return copy.directory();
   }
 
   private static List<Path> parts(Cadir cadir) {
@@ -45,7 +54,7 @@ public final class Retirement {
    * Without its serial file a stock CA refuses to start, where it would give serials a second time.
    * And {@code puppetserver ca generate} refuses any name that has a file in the signed directory.
    */
-  public static void retire(Cadir cadir) throws IOException {
+  private static void retire(Cadir cadir) throws IOException {
     for (Path part : List.of(cadir.serial(), cadir.signed())) {
       if (Files.exists(part)) {
         Path aside = Path.of(part + ".imported");

@@ -8,7 +8,6 @@ import flyloft.ca.policy.Policies.Rules;
 import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.ca.store.Locks;
-import flyloft.ca.store.RegistrationStore;
 import flyloft.ca.store.RequestStore;
 import flyloft.ca.store.TokenStore;
 import flyloft.ca.store.TokenStore.Token;
@@ -24,7 +23,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.bouncycastle.asn1.x509.Extension;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Takes requests, and signs them. Policies may be slow, so they are asked outside any transaction,
@@ -46,7 +44,7 @@ public final class Enrolment {
    * pending request, so that a stranger cannot block the name.
    */
   private record Warrant(
-      String source, boolean fromAdministrator, List<Extension> grants, Predicate<Handle> spend) {}
+      String source, boolean fromAdministrator, List<Extension> grants, Predicate<Ledger> spend) {}
 
   public Enrolment(
       Database database,
@@ -71,8 +69,12 @@ public final class Enrolment {
     }
     Names.checkCertname(name);
     csr.checkSignature();
+    // A warrant that another request has spent is not found again, and the next may apply.
     Optional<Warrant> warrant = warrant(space, csr);
-    if (warrant.isEmpty() || !signAtOnce(space, csr, warrant.get())) {
+    while (warrant.isPresent() && !signAtOnce(space, csr, warrant.get())) {
+      warrant = warrant(space, csr);
+    }
+    if (warrant.isEmpty()) {
       keepPending(space, csr);
     }
   }
@@ -86,17 +88,16 @@ public final class Enrolment {
       String id = token.get().id();
       return Optional.of(
           new Warrant(
-              "token " + id, true, Tokens.extensions(token.get()), db -> TokenStore.spend(db, id)));
+              "token " + id,
+              true,
+              Tokens.extensions(token.get()),
+              ledger -> TokenStore.spend(ledger.db(), id)));
     }
     if (standing.registered()) {
       return Optional.of(
-          new Warrant(
-              "registration",
-              true,
-              List.of(),
-              db -> RegistrationStore.delete(db, space.name(), csr.name())));
+          new Warrant("registration", true, List.of(), ledger -> ledger.standing().registered()));
     }
-    return Optional.of(new Warrant("autosign", false, List.of(), db -> true))
+    return Optional.of(new Warrant("autosign", false, List.of(), ledger -> true))
         .filter(unused -> rules.apply(space).terms().autosign().allows(csr));
   }
 
@@ -134,7 +135,7 @@ public final class Enrolment {
               ledger.dropRequest();
               ledger.issue(draft);
               // Last, as all who share a token wait for its row from here to the commit.
-              if (!warrant.spend().test(db)) {
+              if (!warrant.spend().test(ledger)) {
                 db.rollback();
                 return false;
               }

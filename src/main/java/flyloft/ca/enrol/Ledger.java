@@ -5,6 +5,7 @@ import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CertificateStore.Issued;
 import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.ca.store.Locks;
+import flyloft.ca.store.RegistrationStore;
 import flyloft.ca.store.RequestStore;
 import flyloft.ca.x509.Signer.Draft;
 import flyloft.http.Problem;
@@ -24,6 +25,10 @@ public record Ledger(Handle db, Space space, String name, Standing standing) {
         space.issuer().requireSigner().sign(CertificateStore.nextSerial(db), draft);
     if (standing.certificate().isPresent()) {
       CertificateStore.stopServing(db, space.name(), name);
+    }
+    // However the name got its certificate, a registration must not be left to give it another.
+    if (standing.registered()) {
+      RegistrationStore.delete(db, space.name(), name);
     }
     CertificateStore.addServed(
         db, Issued.of(space.issuer().name(), space.name(), name, certificate), certificate);

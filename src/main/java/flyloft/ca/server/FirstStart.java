@@ -41,6 +41,8 @@ public record FirstStart(
               directory
                   .findSpace(Space.AGENTS)
                   .orElseGet(() -> create(db, directory, cadir, leafLife)));
+    } else if (!cadir.isAbsent() && !Retirement.isRetired(cadir)) {
+      LOG.warn("Nothing is imported from {}, which lacks {}", cadir.directory(), cadir.missing());
     }
   }
 
@@ -49,8 +51,7 @@ public record FirstStart(
         authorities.change(
             (db, directory) -> CadirImport.run(db, authorities, requests, cadir, Space.AGENTS));
     try {
-      Path copy = Retirement.keepCopy(cadir, dataDir);
-      Retirement.retire(cadir);
+      Path copy = Retirement.setAside(cadir, dataDir);
       LOG.warn(
           "Imported {} certificates and {} requests from {}, and kept a copy in {}. Both hold the CA's"
               + " key in the clear: move them off this machine",

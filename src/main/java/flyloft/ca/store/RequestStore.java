@@ -44,6 +44,10 @@ public final class RequestStore {
     return db.execute("DELETE FROM ca_request WHERE space = ? AND name = ?", space, name) > 0;
   }
 
+  public static int deleteAll(Handle db, String space) {
+    return db.execute("DELETE FROM ca_request WHERE space = ?", space);
+  }
+
   /** False when that very request is no longer there. */
   public static boolean take(Handle db, String space, String name, long id) {
     String sql = "DELETE FROM ca_request WHERE space = ? AND name = ? AND id = ?";
