@@ -84,7 +84,7 @@ sandbox_cli() {
       fi
       # Only an action takes --config, and the general help names none.
       [[ ${2:--} == -* ]] || set -- "$@" --config "$config"
-      HOME=$home host_ruby "$HOST/usr/share/puppetserver/cli/apps/ca" "${@:2}"
+      HOME=$home host_ruby "$LIB/ca_cli.rb" "${@:2}"
       ;;
     flyloft)
       [[ $STOCK == false ]] || die "$DIR was started with --stock, so it has no flyloft command"
