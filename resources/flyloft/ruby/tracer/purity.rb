@@ -25,7 +25,7 @@ module Flyloft
       Puppet::ExecutionFailure Puppet::Functions Puppet::Functions::InternalFunction Puppet::Parser::Functions
       Puppet::Parser::Resource Puppet::Parser::Resource::Param Puppet::Resource Puppet::Util::Package
       Puppet::Pops::Evaluator::Runtime3ResourceSupport Puppet::Pops::Serialization::ToDataConverter
-      Puppet::Pops::Time::Timespan Puppet::Pops::Time::Timestamp
+      Puppet::DataTypes Puppet::Pops::Time::Timespan Puppet::Pops::Time::Timestamp
     ].to_set.freeze
 
     NAMESPACES = /\A(Digest|Encoding|Float|Math|OpenSSL::(Digest|HMAC|KDF|PKCS5)|Puppet::Pops::Types|Regexp|
@@ -51,7 +51,7 @@ module Flyloft
       private_constant proc protected public raise respond_to? sprintf throw __method__
       argument_mismatch block_param dispatch local_types optional_block_param optional_param optional_repeated_param
       param repeated_param required_block_param required_param required_repeated_param return_type scope_param type
-      newfunction call_function call_function_with_scope closure_scope
+      newfunction call_function call_function_with_scope closure_scope implementation implementation_class interface
       all_tags catalog classes compiler environment exist? file find_global_scope findresource
       has_variable? include? lookupvar resource
       scope source [] debug err info notice warn warning puts print

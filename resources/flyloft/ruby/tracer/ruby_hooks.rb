@@ -18,7 +18,9 @@ module Flyloft
     # Values of a type written in Ruby can turn up anywhere, so an impure one spoils its environment.
     module DataTypeInstantiator
       def create(loader, typed_name, source, code)
-        impurity = ModuleCode.function(typed_name.name, source.to_s, code)&.impurity
+        return super if source.to_s.start_with?(ModuleCode::PUPPET_LIB)
+
+        impurity = ModuleCode.function(typed_name.name, source.to_s, code).impurity
         Puppet.lookup(:current_environment).flyloft_impurity = "the data type #{impurity}" if impurity
         super
       end
