@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(name = "ca", description = "Enrolling, listing, signing and revoking.")
 final class CaWork implements Callable<Integer> {
   private static final Path CADIRS = Sandbox.ROOT.resolve("target/bench-cadirs");
-  private static final int LISTINGS = 3;
+  private static final int LISTINGS = 5;
 
   private enum Part {
     STOCK,

@@ -52,7 +52,7 @@ class CadirTest extends CaFixture {
     server.send(CaCalls.revoke("twice.test")).orThrow();
     assertThat(Revocation.in(server.crls().get(0)))
         .extracting(Revocation::serial)
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             replaced.getSerialNumber(),
             current.getSerialNumber(),
             revoked.getSerialNumber(),

@@ -225,9 +225,8 @@ class EnrolmentTest extends CaFixture {
         .doesNotHaveDuplicates()
         .startsWith("waiting.test");
     Reply packed = server.send(CaCalls.statuses("").withHeader("Accept-Encoding", "gzip"));
-    assertThat(packed.text())
-        .isEqualTo(plain.text())
-        .hasSizeGreaterThan(2 * packed.wireBody().length);
+    assertThat(packed.header("Content-Encoding")).isEqualTo("gzip");
+    assertThat(packed.text()).isEqualTo(plain.text());
   }
 
   private static void assertWait(Reply reply, int status, String cause) {

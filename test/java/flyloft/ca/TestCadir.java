@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.CRLReason;
@@ -89,13 +90,17 @@ public final class TestCadir {
   String rootCrl(int number, BigInteger... serials) {
     List<Revocation> entries =
         Stream.of(serials).map(it -> new Revocation(it, Instant.now(), 1)).toList();
-    return Pem.text(Pem.CRL, Der.of(root.crl(BigInteger.valueOf(number), entries, LIFE)));
+    return Pem.text(
+        Pem.CRL, Der.of(root.crl(BigInteger.valueOf(number), Optional.empty(), entries, LIFE)));
   }
 
   /** Writes all but the certificates, which {@link #add} has written. */
   public Path writeTo(Path dir) {
     String crl =
-        Pem.text(Pem.CRL, Der.of(signer.crl(BigInteger.valueOf(revoked.size()), revoked, LIFE)));
+        Pem.text(
+            Pem.CRL,
+            Der.of(
+                signer.crl(BigInteger.valueOf(revoked.size()), Optional.empty(), revoked, LIFE)));
     write(dir.resolve("ca_crt.pem"), Pem.bundle(List.of(intermediate, rootCertificate)));
     write(dir.resolve("ca_key.pem"), Keys.pem(signer.key()));
     write(dir.resolve("ca_pub.pem"), Keys.publicPem(signer.key()));

@@ -65,6 +65,7 @@ public record AncestorCrls(Authorities authorities) {
     if (ancestor.signer().isPresent()) {
       long version = ChangeStore.publish(db, RevocationStore.TOPIC);
       RevocationStore.revoke(db, ancestor.name(), Revocation.in(crl), version);
+      CrlStore.markStale(db, ancestor.name());
     }
   }
 

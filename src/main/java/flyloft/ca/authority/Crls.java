@@ -7,6 +7,7 @@ import flyloft.ca.store.RevocationStore;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.Der;
 import flyloft.ca.x509.Pem;
+import flyloft.ca.x509.Revocation;
 import flyloft.db.ChangeStore;
 import flyloft.db.Database;
 import java.math.BigInteger;
@@ -89,11 +90,14 @@ public final class Crls {
     if (authority.signer().isEmpty() || stored.filter(row -> !row.stale()).isPresent()) {
       return stored;
     }
-    // Read before the entries, so that the CRL may hold more than it claims but never less.
+    // Copying the last CRL's entries is several times cheaper than reading and encoding them again.
+    Optional<CrlRow> base = stored.filter(row -> row.covers().isPresent());
     long covers = ChangeStore.versions(db).getOrDefault(RevocationStore.TOPIC, 0L);
+    List<Revocation> added =
+        RevocationStore.entries(db, name, kind, base.flatMap(CrlRow::covers).orElse(0L), covers);
     BigInteger number = CrlStore.nextNumber(db, name);
     X509CRLHolder crl =
-        authority.requireSigner().crl(number, RevocationStore.entries(db, name, kind), life);
+        authority.requireSigner().crl(number, base.map(row -> Der.crl(row.der())), added, life);
     CrlStore.put(db, name, kind, Der.of(crl), number, covers);
     return CrlStore.find(db, name, kind);
   }

@@ -88,11 +88,9 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
   }
 
   private X509CRLHolder renewedCrl(Handle db, Authority authority, Signer signer) {
-    List<Revocation> entries =
-        CrlStore.find(db, authority.name(), Kind.FULL)
-            .map(row -> Revocation.in(Der.crl(row.der())))
-            .orElse(List.of());
-    return signer.crl(CrlStore.nextNumber(db, authority.name()), entries, crlLife);
+    Optional<X509CRLHolder> last =
+        CrlStore.find(db, authority.name(), Kind.FULL).map(row -> Der.crl(row.der()));
+    return signer.crl(CrlStore.nextNumber(db, authority.name()), last, List.of(), crlLife);
   }
 
   public static boolean isRevoked(Handle db, Authority authority) {

@@ -13,15 +13,18 @@ public final class CrlStore {
     INFRA
   }
 
-  /** {@code stale} says that revocations have changed since it was built. */
-  public record CrlRow(byte[] der, boolean stale, Instant changedAt) {}
+  /**
+   * @param covers the version of the revocations that it holds; empty once it has to be built anew
+   * @param stale whether revocations have changed since it was built
+   */
+  public record CrlRow(byte[] der, Optional<Long> covers, boolean stale, Instant changedAt) {}
 
   private CrlStore() {}
 
   public static Optional<CrlRow> find(Handle db, String authority, Kind kind) {
     return db.createQuery(
             """
-            SELECT der, changed_at, covers IS NULL OR EXISTS (
+            SELECT der, covers, changed_at, covers IS NULL OR EXISTS (
                 SELECT FROM ca_certificate
                 WHERE listed_in > covers AND issuer = authority
                   AND (NOT infra OR name IN (SELECT name FROM ca_infra_node))) AS stale
@@ -32,7 +35,10 @@ public final class CrlStore {
         .map(
             (row, context) ->
                 new CrlRow(
-                    row.getBytes("der"), row.getBoolean("stale"), Rows.time(row, "changed_at")))
+                    row.getBytes("der"),
+                    Optional.ofNullable(row.getObject("covers", Long.class)),
+                    row.getBoolean("stale"),
+                    Rows.time(row, "changed_at")))
         .findOne();
   }
 

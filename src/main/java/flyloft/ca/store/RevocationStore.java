@@ -60,14 +60,18 @@ public final class RevocationStore {
         .list();
   }
 
-  public static List<Revocation> entries(Handle db, String issuer, CrlStore.Kind kind) {
+  /** Those listed after one version, up to and with another. */
+  public static List<Revocation> entries(
+      Handle db, String issuer, CrlStore.Kind kind, long after, long upTo) {
     return db.select(
             """
             SELECT serial, revoked_at, reason FROM ca_certificate
-            WHERE listed_in IS NOT NULL AND issuer = ?
+            WHERE listed_in > ? AND listed_in <= ? AND issuer = ?
               AND (? OR name IN (SELECT name FROM ca_infra_node))
             ORDER BY serial
             """,
+            after,
+            upTo,
             issuer,
             kind == CrlStore.Kind.FULL)
         .map((row, context) -> revocation(row))

@@ -48,18 +48,19 @@ final class Listing implements Enumeration<InputStream> {
     this.state = Set.of("requested", "signed", "revoked").contains(state) ? state : "";
     part = state.equals("signed") || state.equals("revoked") ? Part.CERTIFICATES : Part.REQUESTS;
     try {
-      encoder = gzip ? new QuickGzip(ready) : ready;
+      encoder = gzip ? new UncompressedGzip(ready) : ready;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     page.write('[');
   }
 
-  // Jetty's own level takes several times as long as all the rest, to save little on fingerprints.
-  private static final class QuickGzip extends GZIPOutputStream {
-    QuickGzip(OutputStream out) throws IOException {
+  // Left alone, Jetty would compress the list. Even zlib's quickest level takes three times as long
+  // as all the rest, and the usual client is on the same machine.
+  private static final class UncompressedGzip extends GZIPOutputStream {
+    UncompressedGzip(OutputStream out) throws IOException {
       super(out, 1 << 16);
-      def.setLevel(Deflater.BEST_SPEED);
+      def.setLevel(Deflater.NO_COMPRESSION);
     }
   }
 

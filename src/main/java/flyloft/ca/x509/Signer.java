@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
 import org.bouncycastle.asn1.x509.CRLNumber;
@@ -93,11 +94,14 @@ public final class Signer {
         });
   }
 
-  public X509CRLHolder crl(BigInteger number, List<Revocation> entries, Duration life) {
+  /** Lists all that {@code earlier} does, and then the new entries. */
+  public X509CRLHolder crl(
+      BigInteger number, Optional<X509CRLHolder> earlier, List<Revocation> entries, Duration life) {
     Instant now = Instant.now();
     // Other servers' clocks may be behind too, and Jetty refuses a CRL from the future.
     X509v2CRLBuilder builder = new X509v2CRLBuilder(name, Date.from(now.minusSeconds(60)));
     builder.setNextUpdate(Date.from(now.plus(life)));
+    earlier.ifPresent(builder::addCRL);
     for (Revocation entry : entries) {
       builder.addCRLEntry(entry.serial(), Date.from(entry.at()), entry.reason());
     }
