@@ -31,6 +31,8 @@ class CatalogCacheTest {
           "production",
           new Facts("n", Json.MAPPER.createObjectNode(), Instant.EPOCH),
           new Client("n", true, null, ""),
+          "*/*",
+          "",
           "question");
 
   @AfterEach
@@ -79,7 +81,8 @@ class CatalogCacheTest {
     put(world().observe(Input.Type.RUNTIME, List.of()));
     database.run(db -> db.execute("UPDATE cached_catalog SET certname = 'thief'"));
     CatalogRequest thief =
-        new CatalogRequest("thief", "production", request.facts(), request.client(), "question");
+        new CatalogRequest(
+            "thief", "production", request.facts(), request.client(), "*/*", "", "question");
 
     assertThat(cache(0).find(thief, world()).hit()).isEmpty();
   }

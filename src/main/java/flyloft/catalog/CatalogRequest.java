@@ -1,6 +1,5 @@
 package flyloft.catalog;
 
-import flyloft.code.Environments;
 import flyloft.http.Client;
 import flyloft.http.Params;
 import flyloft.http.Problem;
@@ -14,10 +13,17 @@ import java.util.Set;
  * A request for a catalog that Java understands.
  *
  * @param facts those sent, or else the stored ones
+ * @param staticOptions what shapes a static catalog
  * @param question a digest of all that picks a cached catalog, but for the certname
  */
 record CatalogRequest(
-    String certname, String environment, Facts facts, Client client, String question) {
+    String certname,
+    String environment,
+    Facts facts,
+    Client client,
+    String format,
+    String staticOptions,
+    String question) {
 
   private static final Set<String> KNOWN_PARAMS =
       Set.of(
@@ -33,22 +39,29 @@ record CatalogRequest(
   private static final Set<String> JSON_TYPES =
       Set.of("application/vnd.puppet.rich+json", "application/json", "*/*");
 
-  static CatalogRequest of(Request request, Params params, Facts facts, Environments environments) {
+  static CatalogRequest of(Request request, Params params, Facts facts, ThisServer server) {
     String environment = Protocol.environment(params).orElseThrow();
+    String format = Protocol.preferredType(request);
+    // Puppet compiles in another environment if an ENC says so, or until this one is there.
+    boolean exists = server.environments().exists(environment);
+    boolean settled = exists && server.puppet().hasStock("node", "plain");
     return new CatalogRequest(
         facts.certname(),
         environment,
         facts,
         request.client(),
+        format,
+        params.all("static_catalog") + " " + params.all("checksum_type"),
         Fingerprint.of(
             request.client().name(),
             environment,
-            // Puppet compiles in its default environment until the one asked for is there.
-            Boolean.toString(environments.exists(environment)),
-            request.header("accept"),
-            params.all("check_environment").toString(),
-            params.all("static_catalog").toString(),
-            params.all("checksum_type").toString()));
+            format,
+            settled ? "" : exists + " " + params.all("check_environment")));
+  }
+
+  /** Puppet falls back to the next format that the client accepts, which another may not. */
+  boolean prefers(String contentType) {
+    return format.equals("*/*") || contentType.startsWith(format);
   }
 
   static Optional<String> reasonToPassOn(Request request, Params params) {

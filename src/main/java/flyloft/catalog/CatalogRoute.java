@@ -94,8 +94,7 @@ public final class CatalogRoute {
       String reason = idle.isPresent() ? "server" : "no-facts";
       return uncached(catalogs.compileUntraced(exchange, reason), reason, idle.orElse(""));
     }
-    CatalogRequest understood =
-        CatalogRequest.of(request, params, facts.get(), server.environments());
+    CatalogRequest understood = CatalogRequest.of(request, params, facts.get(), server);
     return request.header("cache-control").contains("no-cache")
         ? catalogs.compile(exchange, understood, "no-cache")
         : catalogs.serve(exchange, understood);

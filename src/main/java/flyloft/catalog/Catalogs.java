@@ -80,7 +80,7 @@ final class Catalogs {
       server.interpreters().detach();
     }
     Response response = compiled.response();
-    if (compiled.document().isEmpty()) {
+    if (compiled.document().isEmpty() || !request.prefers(contentType(response))) {
       String kind = response.status() == 200 ? "format" : "failed";
       return counters.uncacheable(response, new Uncacheable(kind, ""));
     }

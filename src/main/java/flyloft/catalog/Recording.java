@@ -152,7 +152,7 @@ public final class Recording {
     if (hasMoved(code)) {
       uncacheable("changed", "the code changed during the compile");
     }
-    if (!codeId.digest().equals(String.valueOf(compiledCodeId))) {
+    if (!codeId.digest().equals(world.digestOfCodeId(compiledCodeId))) {
       uncacheable("changed", "the code id changed during the compile");
     }
     outsideFiles.forEach(

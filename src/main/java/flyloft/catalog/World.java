@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each input holds for one request. The same code takes the digests when a catalog is stored
@@ -66,9 +67,14 @@ final class World {
       case VARIABLES -> topScope.digest(keys);
       case SETTINGS -> each(keys, this::setting);
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
-      case CODE_ID -> String.valueOf(server.programs().codeId(request.environment()));
+      case CODE_ID -> digestOfCodeId(server.programs().codeId(request.environment()));
       case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
     };
+  }
+
+  /** Only a catalog with a code id can be static. */
+  String digestOfCodeId(@Nullable String codeId) {
+    return codeId == null ? "" : Fingerprint.of(codeId, request.staticOptions());
   }
 
   private static String each(List<List<String>> keys, Function<List<String>, String> value) {
