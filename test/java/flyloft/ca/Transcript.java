@@ -66,8 +66,8 @@ final class Transcript {
       return json(reply.json());
     }
     // Scripts match on a refusal's first sentence. What follows is advice, or one of the server's
-    // paths.
-    return text.replaceAll("(?s)(\\. | at expected path ).*", "");
+
+    return text.replaceAll("(?s)(\\. | at expected path |, revocation date).*", "");
   }
 
   private String describe(X509CertificateHolder certificate) {
