@@ -65,8 +65,7 @@ final class Transcript {
     } else if (text.startsWith("{") || text.startsWith("[")) {
       return json(reply.json());
     }
-    // Scripts match on a refusal's first sentence. What follows is advice, or one of the server's
-
+    // Scripts match on a refusal's first sentence. What follows is advice, a path or a time.
     return text.replaceAll("(?s)(\\. | at expected path |, revocation date).*", "");
   }
 
