@@ -14,6 +14,8 @@ public final class CrlStore {
   }
 
   /**
+   * A CRL as it was last built.
+   *
    * @param covers the version of the revocations that it holds; empty once it has to be built anew
    * @param stale whether revocations have changed since it was built
    */
