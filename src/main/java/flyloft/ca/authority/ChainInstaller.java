@@ -146,7 +146,7 @@ public final class ChainInstaller {
         before
             .withSubject(given.getSubject())
             .map(Authority::certificate)
-            .filter(known -> !given.getNotAfter().after(known.getNotAfter()));
+            .filter(known -> !Certificates.expiry(given).isAfter(Certificates.expiry(known)));
     if (longerLived.isEmpty()) {
       before.withSubject(given.getSubject()).ifPresent(known -> refuseOrphaning(known, given));
       changed.add(name(given));

@@ -22,6 +22,7 @@ import java.util.zip.GZIPOutputStream;
  * The JSON array of statuses, requests first. It is read a page at a time as the client takes it,
  * so that neither memory nor a database connection is held for a long list or a slow client.
  */
+@SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing but an Enumeration.
 final class Listing implements Enumeration<InputStream> {
   private static final int PAGE = 1000;
 
