@@ -65,8 +65,13 @@ class SandboxLifecycleIT {
         .atMost(Duration.ofMinutes(1))
         .untilAsserted(
             () ->
-                assertThat(puppetDb.get("/pdb/query/v4/nodes/" + NODE).text())
-                    .contains("\"latest_report_status\":\"changed\""));
+                assertThat(
+                        puppetDb
+                            .get("/pdb/query/v4/nodes/" + NODE)
+                            .json()
+                            .path("latest_report_status")
+                            .asText())
+                    .isEqualTo("changed"));
     sandbox.stop();
     assertNothingRuns(sandbox);
   }
