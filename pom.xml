@@ -15,6 +15,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <antlr.version>4.13.2</antlr.version>
     <flyway.version>13.13.0</flyway.version>
     <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -83,6 +84,31 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.antlr</groupId>
+      <artifactId>antlr4-runtime</artifactId>
+      <version>${antlr.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.james</groupId>
+      <artifactId>apache-mime4j-core</artifactId>
+      <version>0.8.15</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
@@ -286,8 +312,28 @@
                   <shadedPattern>flyloft.shaded.io.prometheus.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>me.tongfei.</pattern>
+                  <shadedPattern>flyloft.shaded.me.tongfei.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.antlr.</pattern>
+                  <shadedPattern>flyloft.shaded.org.antlr.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.</pattern>
+                  <shadedPattern>flyloft.shaded.org.apache.commons.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.james.</pattern>
+                  <shadedPattern>flyloft.shaded.org.apache.james.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.bouncycastle.</pattern>
                   <shadedPattern>flyloft.shaded.org.bouncycastle.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jline.</pattern>
+                  <shadedPattern>flyloft.shaded.org.jline.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.flywaydb.</pattern>
