@@ -203,6 +203,22 @@
         <version>3.5.0</version>
       </plugin>
       <plugin>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-maven-plugin</artifactId>
+        <version>${antlr.version}</version>
+        <configuration>
+          <listener>false</listener>
+          <treatWarningsAsErrors>true</treatWarningsAsErrors>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>antlr4</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
@@ -430,6 +446,9 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>.checkstyle.xml</configLocation>
+          <sourceDirectories>
+            <directory>src/main/java</directory>
+          </sourceDirectories>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
           <testSourceDirectories>
             <directory>test/java</directory>
@@ -487,7 +506,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=flyloft -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=flyloft -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
