@@ -44,7 +44,7 @@ final class Meter {
   }
 
   /** PuppetDB acknowledges a command when it is queued, and does the work afterwards. */
-  private void drainPuppetDb() {
+  void drainPuppetDb() {
     if (sandbox.process("puppetdb").isEmpty()) {
       return;
     }
