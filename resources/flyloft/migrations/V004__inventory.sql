@@ -67,12 +67,12 @@ CREATE TABLE stable_facts (
   original bytea NOT NULL
 );
 
--- Rewritten by every run, so it has room for updates in place and is not compressed.
+-- Rewritten by every run, so two versions of a row fit on its page.
 CREATE TABLE volatile_facts (
   node_id integer PRIMARY KEY REFERENCES node ON DELETE CASCADE,
   facts jsonb NOT NULL,
   original bytea NOT NULL
-) WITH (fillfactor = 50, toast_tuple_target = 8160);
+) WITH (fillfactor = 50, toast_tuple_target = 4000);
 
 CREATE TABLE package (
   node_id integer NOT NULL REFERENCES node ON DELETE CASCADE,

@@ -29,7 +29,8 @@ class CatalogCacheTest {
       new CatalogRequest(
           "n",
           "production",
-          new Facts("n", Json.MAPPER.createObjectNode(), Instant.EPOCH),
+          new Facts(
+              "n", Json.MAPPER.createObjectNode(), Json.MAPPER.createObjectNode(), Instant.EPOCH),
           new Client("n", true, null, ""),
           "*/*",
           "",

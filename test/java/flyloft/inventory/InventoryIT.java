@@ -44,7 +44,11 @@ class InventoryIT {
       assertThat(sandbox.borrows()).isEqualTo(borrows + 1);
       assertThat(java.json()).as("%s", call).isEqualTo(puppet.orThrow().json());
     }
-    assertThat(sql("SELECT status FROM report WHERE certname = '" + NODE + "'"))
+    assertThat(
+            sql(
+                "SELECT status FROM report JOIN node ON id = node_id WHERE certname = '"
+                    + NODE
+                    + "'"))
         .contains("changed");
   }
 

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
-import flyloft.http.Problem;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -45,38 +43,6 @@ class SplittingTest {
     assertThat(document.summary().get("version")).isEqualTo(whole.get("version"));
     assertThat(Json.read(document.content()))
         .hasToString(whole.remove(List.of("version", "catalog_uuid")).toString());
-  }
-
-  @Property(seed = "2", tries = 300)
-  void aReportIsJoinedAsItWasSent(
-      @ForAll("values") Object time, @ForAll("values") Object other, @ForAll boolean pretty)
-      throws IOException {
-    ObjectNode report = Reports.report("n", 1).putPOJO("last", other);
-    report.withObject("resource_statuses").putObject("x").putPOJO("o", other).putPOJO("time", time);
-    byte[] json = write(report, pretty);
-
-    assertThat(rejoin(json)).isEqualTo(Json.read(json));
-  }
-
-  @Property(seed = "3", tries = 5000)
-  void aDamagedReportIsRefusedOrKeptWhole(@ForAll long seed) {
-    Random random = new Random(seed);
-    byte[] json = Json.write(Reports.report("n", 1));
-    for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
-      int any = random.nextInt(256);
-      json[random.nextInt(json.length)] =
-          (byte) (random.nextBoolean() ? any : "{}[]\",:0 \\".charAt(any % 10));
-    }
-    try {
-      assertThat(rejoin(json)).isEqualTo(Json.read(json));
-    } catch (Problem refusal) {
-      assertThat(refusal.status()).isEqualTo(400);
-    }
-  }
-
-  private static JsonNode rejoin(byte[] json) {
-    Report parts = Report.parse(json, "n");
-    return Report.join(parts.header(), parts.statusesTree(), Json.read(parts.timings()));
   }
 
   private static byte[] write(JsonNode value, boolean pretty) throws IOException {

@@ -75,7 +75,9 @@ public final class CatalogRoute {
     }
     // The agent escapes its facts twice.
     Optional<Facts> sent =
-        params.bytes("facts").map(json -> inventory.parseFacts(Params.unescape(json), certname));
+        params
+            .bytes("facts")
+            .map(json -> inventory.parseFacts(Params.unescape(json), certname, request.client()));
     Optional<Facts> facts = sent.or(() -> inventory.findFacts(certname));
     Exchange exchange =
         new Exchange(

@@ -1,12 +1,14 @@
 package flyloft.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Gzip;
 import flyloft.http.Response;
+import flyloft.inventory.Catalog;
 import flyloft.inventory.CatalogDocument;
 import flyloft.inventory.Inventory;
-import flyloft.inventory.ServedCatalog;
 import java.io.ByteArrayInputStream;
 import java.util.Optional;
 import java.util.UUID;
@@ -50,14 +52,19 @@ final class Catalogs {
   private Response answer(Exchange exchange, CachedCatalog cached, JsonNode version) {
     ObjectNode fields = cached.summary().objectNode();
     fields.put("catalog_uuid", UUID.randomUUID().toString()).set("version", version);
-    ServedCatalog served =
+    Catalog served =
         exchange.served(
-            cached.digest(), cached.body()::content, cached.summary().deepCopy().setAll(fields));
+            cached.digest(),
+            cached.body()::content,
+            cached.summary().deepCopy().setAll(fields),
+            producer(),
+            inventory.now());
     exchange
         .sentFacts()
         .ifPresentOrElse(
-            facts -> inventory.saveFactsAndCatalog(facts, exchange.environment(), served),
-            () -> inventory.saveCatalog(exchange.certname(), served));
+            facts ->
+                inventory.saveLive(facts.toCommand(exchange.environment(), producer()), served),
+            () -> inventory.saveLive(served));
 
     byte[] gzip = cached.body().gzipWith(fields);
     return counters.hit(
@@ -107,22 +114,30 @@ final class Catalogs {
 
   // As on a stock server, the facts are kept even if the compile fails.
   private Compiled askPuppet(Exchange exchange, String reason) {
-    exchange.sentFacts().ifPresent(facts -> inventory.saveFacts(facts, exchange.environment()));
+    exchange
+        .sentFacts()
+        .ifPresent(
+            facts -> inventory.saveLive(facts.toCommand(exchange.environment(), producer())));
     Response response = exchange.puppet().apply(reason);
     if (response.status() != 200 || !contentType(response).contains("json")) {
       return new Compiled(response, Optional.empty(), new byte[0]);
     }
     byte[] body = response.readBody();
     CatalogDocument document = CatalogDocument.parse(body);
-    byte[] digest = inventory.digest(document);
+    byte[] digest = new Fingerprint().add(document.content()).finish().getBytes(UTF_8);
     // Only a compile gives it a version. Without one it just sends the agent to another
     // environment.
     if (!document.summary().path("version").isNull()) {
-      inventory.saveCatalog(
-          exchange.certname(), exchange.served(digest, document::content, document.summary()));
+      inventory.saveLive(
+          exchange.served(
+              digest, document::content, document.summary(), producer(), inventory.now()));
     }
     Response again = new Response(200, response.headers(), new ByteArrayInputStream(body));
     return new Compiled(again, Optional.of(document), digest);
+  }
+
+  private String producer() {
+    return server.puppet().get("node_name_value");
   }
 
   private static String contentType(Response response) {

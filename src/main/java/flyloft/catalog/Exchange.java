@@ -3,8 +3,11 @@ package flyloft.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.http.Params;
 import flyloft.http.Response;
+import flyloft.inventory.Catalog;
+import flyloft.inventory.CatalogDocument;
+import flyloft.inventory.CatalogHeader;
 import flyloft.inventory.Facts;
-import flyloft.inventory.ServedCatalog;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,12 +25,22 @@ record Exchange(
     boolean acceptsGzip,
     Function<String, Response> puppet) {
 
-  ServedCatalog served(byte[] digest, Supplier<byte[]> content, JsonNode summary) {
-    return new ServedCatalog(digest, content, summary, id("transaction_uuid"), id("job_uuid"));
+  Catalog served(
+      byte[] digest, Supplier<byte[]> content, JsonNode summary, String producer, Instant now) {
+    CatalogHeader header =
+        new CatalogHeader(
+            summary.path("environment").textValue(),
+            producer,
+            summary.path("version").asText(),
+            CatalogHeader.uuid(summary.path("catalog_uuid").textValue()),
+            CatalogHeader.uuid(params.text("transaction_uuid").orElse(null)),
+            summary.path("code_id").textValue(),
+            params.text("job_uuid").map(Exchange::clipped).orElse(null));
+    return new Catalog(
+        certname, now, header, digest, () -> CatalogDocument.toContent(content.get()));
   }
 
-  private String id(String name) {
-    String id = params.text(name).orElse("");
+  private static String clipped(String id) {
     return id.substring(0, Math.min(id.length(), 255));
   }
 }

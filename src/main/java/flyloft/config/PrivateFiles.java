@@ -1,5 +1,6 @@
 package flyloft.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.DSYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -25,11 +26,23 @@ public final class PrivateFiles {
 
   /** For a file that others must read, such as a certificate. */
   public static void write(Path file, String text, String permissions) throws IOException {
+    write(file, text.getBytes(UTF_8), permissions);
+  }
+
+  public static void write(Path file, byte[] content) throws IOException {
+    write(file, content, "rw-------");
+  }
+
+  private static void write(Path file, byte[] content, String permissions) throws IOException {
     Path dir = Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
     Path draft = Files.createTempFile(dir, ".flyloft", null);
-    Files.writeString(draft, text, WRITE, DSYNC);
-    Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
-    Files.move(draft, file, ATOMIC_MOVE);
+    try {
+      Files.write(draft, content, WRITE, DSYNC);
+      Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
     try (FileChannel entry = FileChannel.open(dir)) {
       entry.force(true);
     }

@@ -24,6 +24,15 @@ public final class ChangeStore {
         .one();
   }
 
+  /** 0 for a topic that was never published. */
+  public static long version(Handle db, String topic) {
+    return db.createQuery("SELECT version FROM change_version WHERE topic = :topic")
+        .bind("topic", topic)
+        .mapTo(long.class)
+        .findOne()
+        .orElse(0L);
+  }
+
   /** A topic that was never published is missing. */
   public static Map<String, Long> versions(Handle db) {
     Map<String, Long> versions = new HashMap<>();

@@ -28,6 +28,7 @@ public final class Database implements AutoCloseable {
   private static final Duration RETRY_AFTER = Duration.ofSeconds(10);
 
   private final @Nullable ManagedPostgres managed;
+  private final DatabaseSettings settings;
   private final Address address;
   private final PGSimpleDataSource source;
   private final HikariDataSource pool;
@@ -59,19 +60,47 @@ public final class Database implements AutoCloseable {
 
   private Database(DatabaseSettings settings, Address address, @Nullable ManagedPostgres managed) {
     this.managed = managed;
+    this.settings = settings;
     this.address = address;
     source = dataSource(settings, address);
-    pool = pool(settings);
+    pool = pool();
     try {
-      migrate(settings);
+      migrate();
     } catch (RuntimeException e) {
       pool.close();
       throw e;
     }
-    jdbi = Jdbi.create(pool);
+    jdbi = jdbi(pool);
+  }
+
+  private Database(Database main, String name, int size, String initSql) {
+    managed = null;
+    settings = main.settings;
+    address = main.address;
+    source = dataSource(settings, address);
+    source.setSocketTimeout(0);
+    HikariConfig config = poolConfig(name, size);
+    config.setMinimumIdle(0);
+    config.setInitializationFailTimeout(-1);
+    config.setConnectionInitSql(initSql.isEmpty() ? null : initSql);
+    pool = new HikariDataSource(config);
+    jdbi = jdbi(pool);
+  }
+
+  /**
+   * Another pool on this database, for work that must not starve agents. Its statements have no
+   * time limit but their own. Closing it closes that pool alone.
+   */
+  public Database separatePool(String name, int size, String initSql) {
+    return new Database(this, name, size, initSql);
+  }
+
+  private static Jdbi jdbi(HikariDataSource pool) {
+    Jdbi jdbi = Jdbi.create(pool);
     // Bound values may be secrets, so they stay out of messages.
     jdbi.getConfig(StatementExceptions.class)
         .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+    return jdbi;
   }
 
   private static PGSimpleDataSource dataSource(DatabaseSettings settings, Address address) {
@@ -89,13 +118,18 @@ public final class Database implements AutoCloseable {
     return source;
   }
 
-  private HikariDataSource pool(DatabaseSettings settings) {
+  private HikariConfig poolConfig(String name, int size) {
     HikariConfig config = new HikariConfig();
-    config.setPoolName("flyloft-db");
+    config.setPoolName(name);
     config.setDataSource(source);
-    config.setMaximumPoolSize(settings.poolSize());
-    config.setMinimumIdle(2);
+    config.setMaximumPoolSize(size);
     config.setConnectionTimeout(Math.max(250, settings.connectTimeout().toMillis()));
+    return config;
+  }
+
+  private HikariDataSource pool() {
+    HikariConfig config = poolConfig("flyloft-db", settings.poolSize());
+    config.setMinimumIdle(2);
     try {
       return new HikariDataSource(config);
     } catch (HikariPool.PoolInitializationException e) {
@@ -107,7 +141,7 @@ public final class Database implements AutoCloseable {
   }
 
   // Flyway holds an advisory lock meanwhile, and ignores migrations newer than this jar.
-  private void migrate(DatabaseSettings settings) {
+  private void migrate() {
     PGSimpleDataSource patient = dataSource(settings, address);
     patient.setSocketTimeout(0);
     Flyway.configure(Database.class.getClassLoader())
@@ -149,6 +183,15 @@ public final class Database implements AutoCloseable {
       work.accept(handle);
       return true;
     };
+  }
+
+  /** For work that outlives its caller, such as a streamed answer. Closing it gives it back. */
+  public Handle borrow() {
+    try {
+      return jdbi.open();
+    } catch (JdbiException e) {
+      throw translate(e);
+    }
   }
 
   /** A connection outside the pool, for work that keeps one, such as LISTEN. */

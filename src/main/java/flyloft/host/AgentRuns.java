@@ -15,6 +15,8 @@ import flyloft.inventory.Inventory;
 import flyloft.inventory.InventoryRoutes;
 import flyloft.inventory.InventorySettings;
 import flyloft.inventory.ProcessorQueue;
+import flyloft.inventory.Retention;
+import flyloft.inventory.RetentionSettings;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.PuppetSettings;
 import flyloft.secrets.Keyring;
@@ -38,6 +40,7 @@ final class AgentRuns {
       Host host,
       Database database,
       Keyring keyring,
+      Inventory inventory,
       Scheduler scheduler,
       PrometheusRegistry metrics,
       Lifetime lifetime) {
@@ -61,7 +64,6 @@ final class AgentRuns {
     if (!stored.enabled()) {
       return;
     }
-    Inventory inventory = new Inventory(database, keyring, Clock.systemUTC());
     bridge.connect(environments, inventory);
     ProcessorQueue processors = lifetime.add(new ProcessorQueue(stored.processorQueueSize()));
     new InventoryRoutes(stored, puppet, environments, inventory, bridge.alreadyStored(), processors)
@@ -70,6 +72,12 @@ final class AgentRuns {
         "flyloft_reports_waiting",
         "Stored reports that await Ruby processors",
         processors::waiting);
+
+    scheduler.onThisServer("replay-spool", Duration.ofSeconds(1), inventory::replaySpool);
+    gauge("flyloft_spooled", "Commands that await the database", inventory.spool()::waiting);
+    Retention retention =
+        new Retention(RetentionSettings.from(settings), database, Clock.systemUTC());
+    scheduler.oncePerCluster("retention", retention.settings().interval(), retention::runAll);
 
     CatalogCache cache = new CatalogCache(cached, database, keyring, Clock.systemUTC());
     CatalogRoute catalogs =

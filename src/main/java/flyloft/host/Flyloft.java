@@ -11,10 +11,13 @@ import flyloft.db.Database;
 import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
+import flyloft.inventory.Inventory;
+import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -49,7 +52,11 @@ public final class Flyloft implements AutoCloseable {
       cluster =
           lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
       keyring.follow(cluster.changes());
-      runs = new AgentRuns(bridge, host, database, keyring, cluster.scheduler(), metrics, lifetime);
+      Inventory inventory =
+          new Inventory(InventorySettings.from(settings), database, keyring, Clock.systemUTC());
+      runs =
+          new AgentRuns(
+              bridge, host, database, keyring, inventory, cluster.scheduler(), metrics, lifetime);
       monitoring = new Monitoring(metrics, cluster, runs);
       LocalServer.of(hostConfig).write(settings);
     } catch (RuntimeException e) {

@@ -11,6 +11,7 @@ import flyloft.code.Environments;
 import flyloft.config.Settings;
 import flyloft.http.Json;
 import flyloft.inventory.AlreadyStored;
+import flyloft.inventory.Facts;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
@@ -138,6 +139,9 @@ public final class RubyBridge {
 
   public void saveFacts(String certname, String environment, String json) {
     Inventory inventory = Objects.requireNonNull(connected).inventory();
-    inventory.saveFacts(inventory.parseFacts(json.getBytes(UTF_8), certname), environment);
+    Facts facts =
+        Facts.parse(
+            json.getBytes(UTF_8), certname, Json.MAPPER.createObjectNode(), inventory.now());
+    inventory.saveLive(facts.toCommand(environment, puppet().get("node_name_value")));
   }
 }

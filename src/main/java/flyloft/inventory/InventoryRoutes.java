@@ -2,6 +2,7 @@ package flyloft.inventory;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.code.Environments;
+import flyloft.http.Gzip;
 import flyloft.http.Json;
 import flyloft.http.Params;
 import flyloft.http.Problem;
@@ -56,8 +57,8 @@ public record InventoryRoutes(
     if (reason.isPresent()) {
       return stock.passOn(reason.get(), body);
     }
-    Facts facts = inventory.parseFacts(body, Submissions.certname(key));
-    inventory.saveFacts(facts, environment(request));
+    Facts facts = inventory.parseFacts(body, Submissions.certname(key), request.client());
+    inventory.submit(facts.toCommand(environment(request), producer()));
     return puppet.storesFactsInFiles()
         ? Response.json(200, Json.MAPPER.nullNode())
         : alreadyStored.during(Optional.of(facts), () -> stock.passOn("terminus", body));
@@ -70,7 +71,8 @@ public record InventoryRoutes(
       return stock.passOn(reason.get(), body);
     }
     String certname = Submissions.certname(key);
-    long id = inventory.saveReport(certname, environment(request), Report.parse(body, certname));
+    inventory.submit(
+        AgentReport.parse(body, certname, environment(request), producer(), inventory.now()));
     if (!puppet.hasStock("report", "processor")) {
       return alreadyStored.during(Optional.empty(), () -> stock.passOn("terminus", body));
     }
@@ -78,15 +80,16 @@ public record InventoryRoutes(
     List<String> names =
         configured.matches("none|") ? List.of() : List.of(configured.split("\\s*,\\s*"));
     if (!names.stream().allMatch("store"::equals)) {
-      processors.submit(id, () -> process(id, stock));
+      byte[] packed = Gzip.compress(body);
+      processors.submit(certname, () -> process(packed, stock));
     }
     return Response.json(200, names);
   }
 
-  private void process(long id, Stock stock) {
-    byte[] stored = Json.write(inventory.findReport(id).orElseThrow());
+  private void process(byte[] packed, Stock stock) {
+    byte[] redacted = Json.write(inventory.redactor().redact(Json.read(Gzip.expand(packed))));
     Response answer =
-        alreadyStored.during(Optional.empty(), () -> stock.passOn("report-processor", stored));
+        alreadyStored.during(Optional.empty(), () -> stock.passOn("report-processor", redacted));
     if (answer.status() != 200) {
       throw new IllegalStateException("Puppet answered " + answer.status());
     }
@@ -112,6 +115,10 @@ public record InventoryRoutes(
             || wanted.equals("*/*")
             || (wanted.isEmpty() && request.method().equals("PUT"));
     return sendsJson && takesJson ? Optional.empty() : Optional.of("format");
+  }
+
+  private String producer() {
+    return puppet.get("node_name_value");
   }
 
   private static String environment(Request request) {

@@ -1,136 +1,148 @@
 package flyloft.inventory;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import flyloft.http.Json;
-import flyloft.secrets.Keyring;
-import flyloft.secrets.Redactor;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.UUID;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Update;
+import org.jdbi.v3.core.argument.Argument;
+import org.jspecify.annotations.Nullable;
 
-/** The statements on {@code node} and {@code stable_facts}. */
-record NodeStore(Keyring keyring, Redactor redactor) {
-  private static final String SET_FACTS =
+/** The statements on a node as a whole. Every longer write begins by locking its row. */
+final class NodeStore {
+  /** Begins a statement that notes {@code :environment} and {@code :producer}. */
+  static final String WITH_NAMES =
       """
-      facts_environment = :environment, facts_produced_at = :produced, facts_received_at = :now,
-      stable_facts_digest = :stable, volatile_facts = CAST(:volatile AS json),
-      volatile_facts_original = :original
+      WITH named_environment AS (
+        INSERT INTO environment SELECT name FROM (VALUES (CAST(:environment AS text))) AS one (name)
+        WHERE name IS NOT NULL ON CONFLICT DO NOTHING),
+      named_producer AS (
+        INSERT INTO producer SELECT name FROM (VALUES (CAST(:producer AS text))) AS one (name)
+        WHERE name IS NOT NULL ON CONFLICT DO NOTHING)
       """;
-  private static final String SET_CATALOG =
-      """
-      catalog_digest = :catalog, catalog_environment = :catalogEnvironment,
-      catalog_version = :version, catalog_uuid = :uuid, catalog_code_id = :codeId,
-      catalog_transaction_uuid = nullif(:transaction, ''), catalog_job_id = nullif(:job, ''),
-      catalog_served_at = :now
-      """;
-  private static final String SAME_FACTS = " AND stable_facts_digest = :stable";
-  private static final String SAME_CATALOG = " AND catalog_digest = :catalog";
-  private static final String UPDATE_FACTS = update(SET_FACTS);
-  private static final String UPDATE_CATALOG = update(SET_CATALOG);
-  private static final String REFRESH_BOTH =
-      update(SET_FACTS + "," + SET_CATALOG) + SAME_FACTS + SAME_CATALOG;
 
-  private static String update(String assignments) {
-    return "UPDATE node SET " + assignments + " WHERE certname = :certname";
+  static final String IS_ACTIVE = " deactivated IS NULL AND expired IS NULL ";
+
+  /** A locked node, and when each of its parts was produced. */
+  record Node(
+      int id,
+      @Nullable Instant inactiveSince,
+      @Nullable Instant facts,
+      @Nullable Instant catalog,
+      @Nullable Instant report) {
+
+    boolean hasDataAfter(Instant time) {
+      return isAfter(facts, time) || isAfter(catalog, time) || isAfter(report, time);
+    }
   }
 
-  void addIfNew(Handle db, String certname, Instant now) {
-    db.createUpdate(
-            "INSERT INTO node (certname, first_seen_at) VALUES (:certname, :now)"
-                + " ON CONFLICT DO NOTHING")
-        .bind("certname", certname)
-        .bind("now", now)
-        .execute();
+  private NodeStore() {}
+
+  static boolean isAfter(@Nullable Instant stored, Instant time) {
+    return stored != null && stored.isAfter(time);
   }
 
-  /** All that a steady-state run writes. False, with nothing written, if anything else changed. */
-  boolean refresh(Handle db, Facts facts, String environment, ServedCatalog catalog, Instant now) {
-    Update update = statement(db, REFRESH_BOTH, facts.certname(), now);
-    return bindCatalog(bindFacts(update, facts, environment), catalog).execute() == 1;
-  }
-
-  /** False, with nothing written, if a stable fact changed. */
-  boolean refreshFacts(Handle db, Facts facts, String environment, Instant now) {
-    Update update = statement(db, UPDATE_FACTS + SAME_FACTS, facts.certname(), now);
-    return bindFacts(update, facts, environment).execute() == 1;
-  }
-
-  void replaceFacts(Handle tx, Facts facts, String environment, Instant now) {
-    String certname = facts.certname();
-    addIfNew(tx, certname, now);
-    bindFacts(statement(tx, UPDATE_FACTS, certname, now), facts, environment).execute();
-    ObjectNode stable = facts.stablePart();
-    tx.createUpdate(
+  static Optional<Node> lock(Handle tx, String certname) {
+    return tx.createQuery(
             """
-            INSERT INTO stable_facts VALUES (:certname, CAST(:facts AS jsonb), :original)
-            ON CONFLICT (certname) DO UPDATE SET facts = excluded.facts, original = excluded.original
-            """)
-        .bind("certname", certname)
-        .bind("facts", redactor.copy(stable))
-        .bind("original", keyring.seal(Json.write(stable), context(certname)))
-        .execute();
-  }
-
-  /** False, with nothing written, if the node's stored catalog has other content. */
-  boolean refreshCatalog(Handle db, String certname, ServedCatalog catalog, Instant now) {
-    Update update = statement(db, UPDATE_CATALOG + SAME_CATALOG, certname, now);
-    return bindCatalog(update, catalog).execute() == 1;
-  }
-
-  /** Also locks the node, until the catalog's content is written. */
-  void replaceCatalog(Handle tx, String certname, ServedCatalog catalog, Instant now) {
-    addIfNew(tx, certname, now);
-    bindCatalog(statement(tx, UPDATE_CATALOG, certname, now), catalog).execute();
-  }
-
-  Optional<Facts> findFacts(Handle db, String certname) {
-    String context = context(certname);
-    return db.createQuery(
-            """
-            SELECT original, volatile_facts, volatile_facts_original, facts_produced_at
-            FROM node JOIN stable_facts USING (certname) WHERE certname = :certname
+            SELECT id, greatest(deactivated, expired), facts_produced_at, catalog_produced_at,
+              report_produced_at
+            FROM node WHERE certname = :certname FOR NO KEY UPDATE
             """)
         .bind("certname", certname)
         .map(
-            (row, unused) -> {
-              var values = (ObjectNode) Json.read(keyring.unseal(row.getBytes(1), context));
-              var changing = new Redactor.Stored(row.getString(2), row.getBytes(3));
-              values.setAll((ObjectNode) redactor.original(changing, context));
-              return new Facts(
-                  certname, values, row.getObject(4, OffsetDateTime.class).toInstant());
-            })
+            (row, unused) ->
+                new Node(row.getInt(1), time(row, 2), time(row, 3), time(row, 4), time(row, 5)))
         .findOne();
   }
 
-  private static Update statement(Handle db, String sql, String certname, Instant now) {
-    return db.createUpdate(sql).bind("certname", certname).bind("now", now);
+  static Node lockOrAdd(Handle tx, String certname) {
+    Optional<Node> node = lock(tx, certname);
+    while (node.isEmpty()) {
+      tx.execute("INSERT INTO node (certname) VALUES (?) ON CONFLICT DO NOTHING", certname);
+      node = lock(tx, certname);
+    }
+    return node.get();
   }
 
-  private Update bindFacts(Update update, Facts facts, String environment) {
-    Redactor.Stored changing =
-        redactor.copyAndOriginal(facts.volatilePart(), context(facts.certname()));
-    return update
-        .bind("environment", environment)
-        .bind("produced", facts.producedAt())
-        .bind("stable", keyring.digest(Json.write(facts.stablePart())))
-        .bind("volatile", changing.copy())
-        .bind("original", changing.original());
+  static @Nullable Instant time(ResultSet row, int column) throws SQLException {
+    OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+    return time == null ? null : time.toInstant();
   }
 
-  private Update bindCatalog(Update update, ServedCatalog catalog) {
-    return update
-        .bind("catalog", catalog.digest())
-        .bind("catalogEnvironment", catalog.summary().path("environment").textValue())
-        .bind("version", redactor.text(catalog.summary().path("version").asText()))
-        .bind("uuid", catalog.summary().path("catalog_uuid").textValue())
-        .bind("codeId", catalog.summary().path("code_id").textValue())
-        .bind("transaction", redactor.text(catalog.transactionUuid()))
-        .bind("job", redactor.text(catalog.jobId()));
+  /** Sent as an offset, since java.sql.Timestamp has another calendar before 1582. */
+  static Argument at(Instant time) {
+    return (place, statement, unused) -> statement.setObject(place, time.atOffset(ZoneOffset.UTC));
   }
 
-  private static String context(String certname) {
-    return "facts of " + certname;
+  static Argument uuid(@Nullable UUID id) {
+    return (place, statement, unused) -> {
+      if (id == null) {
+        statement.setNull(place, Types.OTHER, "uuid");
+      } else {
+        statement.setObject(place, id);
+      }
+    };
+  }
+
+  static void activate(Handle tx, Node node) {
+    tx.execute("UPDATE node SET deactivated = NULL, expired = NULL WHERE id = ?", node.id());
+  }
+
+  static void deactivate(Handle tx, Node node, Instant time) {
+    tx.createUpdate("UPDATE node SET deactivated = greatest(deactivated, :time) WHERE id = :id")
+        .bind("time", at(time))
+        .bind("id", node.id())
+        .execute();
+  }
+
+  static void expire(Handle tx, Node node, Instant time) {
+    tx.createUpdate("UPDATE node SET expired = coalesce(expired, :time) WHERE id = :id")
+        .bind("time", at(time))
+        .bind("id", node.id())
+        .execute();
+  }
+
+  static boolean configure(Handle tx, Node node, Expiration expiration) {
+    return tx.createUpdate(
+                """
+                UPDATE node SET expires_facts = :expires, expires_facts_updated = :time
+                WHERE id = :id AND coalesce(expires_facts_updated < :time, true)
+                """)
+            .bind("expires", expiration.expires())
+            .bind("time", at(expiration.producedAt()))
+            .bind("id", node.id())
+            .execute()
+        == 1;
+  }
+
+  /** The node, its reports and its history. */
+  static void delete(Handle tx, Node node) {
+    tx.createUpdate(
+            """
+            WITH reports AS (DELETE FROM report WHERE node_id = :id RETURNING *),
+            counts AS (
+              UPDATE report_count AS kept SET reports = kept.reports - gone.reports
+              FROM (
+                SELECT date_trunc('day', produced_at, 'UTC') AS day, environment, type, status,
+                  noop, noop_pending, count(*) AS reports
+                FROM reports GROUP BY 1, 2, 3, 4, 5, 6) AS gone
+              WHERE kept.shard = :id % :shards AND kept.day = gone.day
+                AND (kept.environment, kept.type, kept.status, kept.noop, kept.noop_pending)
+                  IS NOT DISTINCT FROM
+                  (gone.environment, gone.type, gone.status, gone.noop, gone.noop_pending)),
+            events AS (DELETE FROM event WHERE node_id = :id),
+            resources AS (DELETE FROM catalog_resource WHERE node_id = :id),
+            fact_changes AS (DELETE FROM fact_change WHERE node_id = :id),
+            catalog_changes AS (DELETE FROM catalog_change WHERE node_id = :id)
+            DELETE FROM node WHERE id = :id
+            """)
+        .bind("id", node.id())
+        .bind("shards", ReportStore.COUNT_SHARDS)
+        .execute();
   }
 }

@@ -29,13 +29,13 @@ public final class ProcessorQueue implements AutoCloseable {
             (work, full) -> work.run());
   }
 
-  void submit(long reportId, Runnable processors) {
+  void submit(String certname, Runnable processors) {
     executor.execute(
         () -> {
           try {
             processors.run();
           } catch (Exception e) {
-            LOG.error("The report processors failed on stored report {}", reportId, e);
+            LOG.error("The report processors failed on a report of {}", certname, e);
           }
         });
   }

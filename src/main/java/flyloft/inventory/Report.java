@@ -1,172 +1,141 @@
 package flyloft.inventory;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import flyloft.http.Json;
-import flyloft.http.Problem;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 
 /**
- * A report in three parts, so that runs in which the same happened share the large one.
+ * A report as PuppetDB holds it.
  *
- * @param header all but {@code resource_statuses}
- * @param statuses {@code resource_statuses}, with null for each time
- * @param timings those times, in order, as a JSON array
+ * @param payload checked, and with every field of the current version
  */
-record Report(ObjectNode header, byte[] statuses, byte[] timings, Instant startedAt) {
-  private static final String STATUSES = "resource_statuses";
-  private static final byte[] NULL = "null".getBytes(US_ASCII);
+public record Report(String certname, Instant producedAt, ObjectNode payload) implements Command {
+  private static final List<String> HASHED =
+      List.of(
+          "certname",
+          "puppet_version",
+          "report_format",
+          "configuration_version",
+          "start_time",
+          "end_time",
+          "producer_timestamp",
+          "transaction_uuid");
 
-  static Report parse(byte[] json, String certname) {
-    Splitter splitter = new Splitter(json);
-    try (JsonParser parser = Json.MAPPER.createParser(json)) {
-      splitter.split(parser);
-    } catch (IOException e) {
-      throw Json.malformed("The report", e);
+  static Report from(Wire sent, int version, Instant now) {
+    Report report = new Report(sent.certname(), sent.producedAt(now), sent.json().objectNode());
+    String type = Objects.requireNonNullElse(sent.optionalText("type"), "agent");
+    if (!type.equals("agent") && !type.equals("plan")) {
+      throw sent.wrong("type", "agent or plan");
     }
-    JsonNode header = Json.readSent(splitter.header.toByteArray(), "The report");
-    Submissions.requireOwn(header, "host", certname, "A report");
-    Instant startedAt =
-        Submissions.time(header.path("time"))
-            .orElseThrow(() -> Problem.invalid("A report's 'time' must be an ISO 8601 time"));
-    if (!header.path("logs").isArray() || !header.path("metrics").isObject()) {
-      throw Problem.invalid("A report must have a list of 'logs' and an object of 'metrics'");
+    int format = sent.integer("report_format");
+    if (format != (short) format) {
+      throw sent.wrong("report_format", "a 16-bit integer");
     }
-    ((ObjectNode) header).remove(STATUSES);
-    return new Report(
-        (ObjectNode) header,
-        splitter.statuses.toByteArray(),
-        splitter.timings.toByteArray(),
-        startedAt);
+    UUID catalog = sent.optionalUuid(version < 7 ? "transaction_uuid" : "catalog_uuid");
+    report.payload.setAll(Wire.payloadOf(report));
+    report
+        .payload
+        .put("type", type)
+        .put("environment", sent.name("environment"))
+        .put("puppet_version", sent.text("puppet_version"))
+        .put("report_format", format)
+        .put("configuration_version", sent.text("configuration_version"))
+        .put("start_time", Wire.format(sent.time("start_time")))
+        .put("end_time", Wire.format(sent.time("end_time")))
+        .put("transaction_uuid", Objects.toString(sent.optionalUuid("transaction_uuid"), null))
+        .put("catalog_uuid", Objects.toString(catalog, null));
+    for (String field : List.of("status", "producer", "cached_catalog_status")) {
+      report.payload.put(field, sent.optionalName(field));
+    }
+    for (String field : List.of("code_id", "job_id")) {
+      report.payload.put(field, sent.optionalText(field));
+    }
+    for (String field : List.of("noop", "noop_pending", "corrective_change")) {
+      report.payload.put(field, sent.optionalFlag(field));
+    }
+    addLogsAndMetrics(sent, report.payload);
+    ArrayNode resources = report.payload.putArray("resources");
+    for (Wire resource : sent.objects(version < 6 ? "resource_events" : "resources")) {
+      addResource(resource, version, resources.addObject());
+    }
+    return report;
   }
 
-  /** A repeated key is refused, as the timings could not be put back. */
-  JsonNode statusesTree() {
-    try {
-      return Json.MAPPER
-          .reader(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
-          .readTree(statuses);
-    } catch (IOException e) {
-      throw Json.malformed("The report", e);
+  private static void addLogsAndMetrics(Wire sent, ObjectNode payload) {
+    payload.putArray("logs");
+    payload.putArray("metrics");
+    if (sent.has("logs")) {
+      sent.objects("logs").forEach(log -> log.text("message"));
+      payload.set("logs", sent.array("logs"));
+    }
+    if (sent.has("metrics")) {
+      sent.objects("metrics").forEach(one -> one.require("value", JsonNode::isNumber, "a number"));
+      payload.set("metrics", sent.array("metrics"));
     }
   }
 
-  /** The report as it was sent, from its stored parts. */
-  static ObjectNode join(ObjectNode header, JsonNode statuses, JsonNode timings) {
-    Iterator<JsonNode> times = timings.iterator();
-    statuses.forEach(status -> restoreTimes(status, times));
-    return header.set(STATUSES, statuses);
+  // Version 5 has a flat list, in which each event repeats its resource.
+  private static void addResource(Wire sent, int version, ObjectNode resource) {
+    resource
+        .put("skipped", version < 6 ? sent.text("status").equals("skipped") : sent.flag("skipped"))
+        .put("timestamp", Wire.format(sent.time("timestamp")))
+        .put("resource_type", sent.text("resource_type"))
+        .put("resource_title", sent.text("resource_title"))
+        .put("file", sent.optionalText("file"))
+        .put("line", sent.optionalInteger("line"))
+        .put("corrective_change", sent.optionalFlag("corrective_change"))
+        .set(
+            "containment_path",
+            sent.has("containment_path") ? sent.texts("containment_path") : resource.arrayNode());
+    ArrayNode events = resource.putArray("events");
+    for (Wire event : version < 6 ? List.of(sent) : sent.objects("events")) {
+      ObjectNode added =
+          events
+              .addObject()
+              .put("status", event.text("status"))
+              .put("timestamp", Wire.format(event.time("timestamp")))
+              .put("name", event.optionalText("name"))
+              .put("property", event.optionalText("property"))
+              .put("message", event.optionalText("message"))
+              .put("corrective_change", event.optionalFlag("corrective_change"));
+      added.set("old_value", event.json().get("old_value"));
+      added.set("new_value", event.json().get("new_value"));
+    }
   }
 
-  private static void restoreTimes(JsonNode holder, Iterator<JsonNode> times) {
-    if (holder instanceof ObjectNode object) {
-      for (var field : List.copyOf(object.properties())) {
-        if (isTime(field.getKey())) {
-          object.set(field.getKey(), times.next());
-        } else if (field.getKey().equals("events")) {
-          field.getValue().forEach(event -> restoreTimes(event, times));
+  /** PuppetDB's, so that links survive a move and a replay is harmless. */
+  public byte[] hash() {
+    return Hashes.stock(payload.objectNode().<ObjectNode>setAll(payload).retain(HASHED));
+  }
+
+  /** Each event with its resource's fields. A skipped resource is one event. */
+  List<ObjectNode> events() {
+    Set<ObjectNode> events = new LinkedHashSet<>();
+    for (JsonNode resource : payload.path("resources")) {
+      ObjectNode shared = payload.objectNode().setAll((ObjectNode) resource);
+      shared.without(List.of("events", "skipped"));
+      for (JsonNode container : resource.path("containment_path")) {
+        if (!container.asText().isEmpty() && !container.asText().contains("[")) {
+          shared.set("containing_class", container);
         }
       }
+      if (resource.path("skipped").booleanValue()) {
+        events.add(shared.put("status", "skipped").put("corrective_change", false));
+      } else {
+        resource.path("events").forEach(e -> events.add(shared.deepCopy().setAll((ObjectNode) e)));
+      }
     }
+    return List.copyOf(events);
   }
 
-  private static boolean isTime(String field) {
-    return field.equals("time") || field.equals("evaluation_time");
-  }
-
-  /** One pass over the text, which decodes nothing but field names. */
-  private static final class Splitter {
-    private final byte[] json;
-    private final ByteArrayOutputStream header = new ByteArrayOutputStream();
-    private final ByteArrayOutputStream statuses;
-    private final ByteArrayOutputStream timings = new ByteArrayOutputStream();
-    private int copiedTo;
-
-    Splitter(byte[] json) {
-      this.json = json;
-      statuses = new ByteArrayOutputStream(json.length);
-    }
-
-    void split(JsonParser parser) throws IOException {
-      expect(parser, parser.nextToken(), JsonToken.START_OBJECT, "it must be an object");
-      if (parser.currentLocation().getByteOffset() < 0) {
-        throw new JsonParseException(parser, "it must be in UTF-8");
-      }
-      while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        if (parser.currentName().equals(STATUSES) && statuses.size() == 0) {
-          splitStatuses(parser);
-        } else {
-          parser.nextToken();
-          parser.skipChildren();
-        }
-      }
-      if (statuses.size() == 0) {
-        throw Problem.invalid("A report must have an object of '" + STATUSES + "'");
-      }
-      header.write(json, copiedTo, json.length - copiedTo);
-    }
-
-    private void splitStatuses(JsonParser parser) throws IOException {
-      expect(parser, parser.nextToken(), JsonToken.START_OBJECT, STATUSES + " must be an object");
-      copiedTo = (int) parser.currentTokenLocation().getByteOffset();
-      header.write(json, 0, copiedTo);
-      header.writeBytes(NULL);
-      timings.write('[');
-      while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        cutTimes(parser, parser.nextToken());
-      }
-      timings.write(']');
-      copyStatusesTo((int) parser.currentLocation().getByteOffset());
-    }
-
-    private void cutTimes(JsonParser parser, JsonToken first) throws IOException {
-      expect(parser, first, JsonToken.START_OBJECT, "each status and event must be an object");
-      while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        String field = parser.currentName();
-        if (isTime(field)) {
-          cut(Span.ofNextValue(parser));
-        } else if (field.equals("events")) {
-          expect(parser, parser.nextToken(), JsonToken.START_ARRAY, "events must be a list");
-          while (parser.nextToken() != JsonToken.END_ARRAY) {
-            cutTimes(parser, parser.currentToken());
-          }
-        } else {
-          parser.nextToken();
-          parser.skipChildren();
-        }
-      }
-    }
-
-    private void cut(Span time) {
-      copyStatusesTo(time.start());
-      statuses.writeBytes(NULL);
-      if (timings.size() > 1) {
-        timings.write(',');
-      }
-      timings.write(json, time.start(), time.end() - time.start());
-      copiedTo = time.end();
-    }
-
-    private void copyStatusesTo(int end) {
-      statuses.write(json, copiedTo, end - copiedTo);
-      copiedTo = end;
-    }
-
-    private static void expect(JsonParser parser, JsonToken found, JsonToken wanted, String rule)
-        throws JsonParseException {
-      if (found != wanted) {
-        throw new JsonParseException(parser, rule);
-      }
-    }
+  @Override
+  public CommandType type() {
+    return CommandType.STORE_REPORT;
   }
 }

@@ -1,77 +1,163 @@
 package flyloft.inventory;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import flyloft.http.Gzip;
+import com.fasterxml.jackson.databind.util.RawValue;
 import flyloft.http.Json;
+import flyloft.inventory.NodeStore.Node;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Redactor;
+import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.util.Optional;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.UUID;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
 
-/** The statements on {@code report} and {@code report_body}. */
+/** The statements that store a report, its text, its events and its count. */
 record ReportStore(Keyring keyring, Redactor redactor) {
-  /** The lock is there because two servers may both find the day's partition missing. */
-  void addPartition(Handle tx, LocalDate day) {
-    tx.execute("SELECT pg_advisory_xact_lock(CAST(CAST('report' AS regclass) AS bigint))");
-    tx.execute(
-        """
-        CREATE TABLE IF NOT EXISTS report_%s PARTITION OF report
-        FOR VALUES FROM ('%s 00:00Z') TO ('%s 00:00Z') WITH (toast_tuple_target = 8160)
-        """
-            .formatted(day.format(DateTimeFormatter.BASIC_ISO_DATE), day, day.plusDays(1)));
+  static final int COUNT_SHARDS = 8;
+
+  private static final String MAKE_LATEST =
+      """
+      UPDATE node SET report_produced_at = :produced, report_end_time = :end, report_hash = :hash,
+        report_environment = :environment, report_status = :status, report_noop = :noop,
+        report_noop_pending = :noop_pending, report_corrective_change = :corrective_change,
+        report_job_id = :job_id, report_cached_catalog_status = :cached_catalog_status,
+        report_successes = :success_events, report_failures = :failure_events,
+        report_noops = :noop_events, report_skips = :skipped_events
+      WHERE certname = :certname AND :type = 'agent'
+        AND coalesce(report_produced_at < :produced, true)
+      """;
+  private static final String THEN_INSERT =
+      """
+      , counted AS (
+        INSERT INTO report_count
+        SELECT :day, id % :shards, :environment, :type, :status, :noop, :noop_pending, 1 FROM owner
+        ON CONFLICT (day, shard, environment, type, status, noop, noop_pending)
+        DO UPDATE SET reports = report_count.reports + 1)
+      INSERT INTO report (produced_at, received_at, start_time, end_time, node_id, event_count,
+        report_format, noop, noop_pending, corrective_change, transaction_uuid, catalog_uuid,
+        text_key, hash, type, environment, status, puppet_version, configuration_version, producer,
+        code_id, job_id, cached_catalog_status, numbers)
+      SELECT :produced, :now, :start, :end, id, :events,
+        :format, :noop, :noop_pending, :corrective_change, :transaction_uuid, :catalog_uuid,
+        :key, :hash, :type, :environment, :status, :puppet_version, :configuration_version,
+        :producer, :code_id, :job_id, :cached_catalog_status, :numbers
+      FROM owner
+      """;
+  // A report later than the node's latest cannot be a duplicate, and a stored text proves that
+  // the day's partitions are there.
+  private static final String ADD_QUIET =
+      NodeStore.WITH_NAMES
+          + ", owner AS ("
+          + MAKE_LATEST
+          + "AND"
+          + NodeStore.IS_ACTIVE
+          + "AND EXISTS (SELECT FROM report_text WHERE key = :key AND day = :day) RETURNING id)"
+          + THEN_INSERT;
+  private static final String ADD =
+      NodeStore.WITH_NAMES
+          + ", latest AS ("
+          + MAKE_LATEST
+          + """
+          ), owner AS (SELECT CAST(:node AS integer) AS id),
+          text AS (INSERT INTO report_text VALUES (:day, :key, :template) ON CONFLICT DO NOTHING),
+          events AS (
+            INSERT INTO event
+            SELECT :produced, timestamp, :node, line, corrective_change, :hash, status,
+              resource_type, resource_title, property, name, coalesce(old_value, 'null'),
+              coalesce(new_value, 'null'), message, file, containment_path, containing_class
+            FROM jsonb_populate_recordset(CAST(NULL AS event), CAST(:rows AS jsonb)))
+          """
+          + THEN_INSERT;
+  private static final List<String> TEXTS =
+      List.of(
+          "type",
+          "status",
+          "puppet_version",
+          "configuration_version",
+          "code_id",
+          "job_id",
+          "cached_catalog_status");
+
+  /** A report made ready to store. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Parts(Report report, byte[] hash, ReportText text, UUID key, List<ObjectNode> events) {}
+
+  Parts split(Report report) {
+    ArrayNode metrics = (ArrayNode) redactor.redact(report.payload().path("metrics"));
+    // An exponent on one run's timing and not on the next would make two templates.
+    for (JsonNode metric : metrics) {
+      if (metric.path("value").isDouble() && Double.isFinite(metric.path("value").asDouble())) {
+        String plain = metric.path("value").decimalValue().toPlainString();
+        ((ObjectNode) metric).putRawValue("value", new RawValue(plain));
+      }
+    }
+    ReportText text =
+        ReportText.pack(redactor.copy(report.payload().path("logs")), metrics.toString());
+    ByteBuffer digest = ByteBuffer.wrap(keyring.digest(text.template()));
+    UUID key = new UUID(digest.getLong(), digest.getLong());
+    return new Parts(report, report.hash(), text, key, report.events());
   }
 
-  void addBody(Handle tx, Report report) {
-    tx.createUpdate(
-            "INSERT INTO report_body VALUES (:digest, CAST(:statuses AS json)) ON CONFLICT DO NOTHING")
-        .bind("digest", keyring.digest(report.statuses()))
-        .bind("statuses", redactor.copy(report.statusesTree()))
-        .execute();
+  /** False, with nothing written, unless it is an active node's latest and like an earlier one. */
+  boolean addQuiet(Handle db, Parts parts, Instant now) {
+    return parts.events().isEmpty() && bind(db.createUpdate(ADD_QUIET), parts, now).execute() == 1;
   }
 
-  /** Returns the report's id; empty, with nothing written, if its node or body is not stored. */
-  Optional<Long> add(Handle db, String certname, String environment, Report report, Instant now) {
-    return db.createQuery(
-            """
-            WITH added AS (
-              INSERT INTO report
-                (received_at, certname, environment, started_at, status, header, body, timings)
-              SELECT :now, certname, :environment, :started, :status, CAST(:header AS json),
-                digest, :timings
-              FROM node, report_body WHERE certname = :certname AND digest = :digest
-              RETURNING id)
-            UPDATE node SET report_id = added.id, report_received_at = :now
-            FROM added WHERE certname = :certname
-            RETURNING added.id
-            """)
-        .bind("now", now)
-        .bind("certname", certname)
-        .bind("environment", environment)
-        .bind("started", report.startedAt())
-        .bind("status", redactor.text(report.header().path("status").asText()))
-        .bind("header", redactor.copy(report.header()))
-        .bind("digest", keyring.digest(report.statuses()))
-        .bind("timings", Gzip.compress(report.timings()))
-        .mapTo(long.class)
-        .findOne();
+  /** False for a report that is stored already. */
+  boolean add(Handle tx, Node node, Parts parts, Instant now) {
+    Instant produced = parts.report().producedAt();
+    boolean known =
+        tx.createQuery(
+                "SELECT EXISTS (SELECT FROM report WHERE hash = :hash AND produced_at = :at)")
+            .bind("hash", parts.hash())
+            .bind("at", NodeStore.at(produced))
+            .mapTo(boolean.class)
+            .one();
+    if (!known) {
+      Partitions.ensure(tx, produced, "report", "report_count", "report_text", "event");
+      bind(tx.createUpdate(ADD), parts, now)
+          .bind("node", node.id())
+          .bind("template", parts.text().template())
+          .bind("rows", redactor.copy(Json.MAPPER.createArrayNode().addAll(parts.events())))
+          .execute();
+    }
+    return !known;
   }
 
-  Optional<ObjectNode> find(Handle db, long id) {
-    return db.createQuery(
-            """
-            SELECT header, statuses, timings FROM report JOIN report_body ON digest = body
-            WHERE id = :id
-            """)
-        .bind("id", id)
-        .map(
-            (row, unused) ->
-                Report.join(
-                    (ObjectNode) Json.read(row.getBytes(1)),
-                    Json.read(row.getBytes(2)),
-                    Json.read(Gzip.expand(row.getBytes(3)))))
-        .findOne();
+  private Update bind(Update update, Parts parts, Instant now) {
+    Report report = parts.report();
+    Wire fields = Wire.of(report.payload(), "The report");
+    TEXTS.forEach(name -> update.bind(name, redactor.optionalText(fields.optionalText(name))));
+    for (String name : List.of("noop", "noop_pending", "corrective_change")) {
+      update.bind(name, fields.optionalFlag(name));
+    }
+    for (String name : List.of("transaction_uuid", "catalog_uuid")) {
+      update.bind(name, NodeStore.uuid(fields.optionalUuid(name)));
+    }
+    for (String status : List.of("success", "failure", "noop", "skipped")) {
+      update.bind(
+          status + "_events",
+          parts.events().stream().filter(e -> e.path("status").asText().equals(status)).count());
+    }
+    return update
+        .bind("certname", report.certname())
+        .bind("environment", fields.text("environment"))
+        .bind("producer", fields.optionalText("producer"))
+        .bind("now", NodeStore.at(now))
+        .bind("produced", NodeStore.at(report.producedAt()))
+        .bind("day", NodeStore.at(report.producedAt().truncatedTo(ChronoUnit.DAYS)))
+        .bind("start", NodeStore.at(fields.time("start_time")))
+        .bind("end", NodeStore.at(fields.time("end_time")))
+        .bind("format", fields.integer("report_format"))
+        .bind("shards", COUNT_SHARDS)
+        .bind("events", parts.events().size())
+        .bind("hash", parts.hash())
+        .bind("key", NodeStore.uuid(parts.key()))
+        .bind("numbers", parts.text().numbers());
   }
 }

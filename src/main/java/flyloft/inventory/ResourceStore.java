@@ -1,92 +1,135 @@
 package flyloft.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Redactor;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.argument.Argument;
 
-/** The statements on {@code catalog}, {@code resource} and {@code catalog_resource}. */
+/** The statements on the resources and edge sets that nodes share. */
 record ResourceStore(Keyring keyring, Redactor redactor) {
-  void replaceCatalog(Handle tx, String certname, byte[] content) {
-    ObjectNode outline = (ObjectNode) Json.read(content);
+  /** Writers hold it shared, so that nothing is swept between being found and being used. */
+  static final String SWEEP_LOCK = "CAST(CAST('resource' AS regclass) AS bigint)";
+
+  /** The resources' digests are in order. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Stored(List<byte[]> digests, long edgeSet, byte[] edgesDigest) {}
+
+  static Argument array(List<byte[]> digests) {
+    return (place, statement, unused) -> statement.setObject(place, digests.toArray(byte[][]::new));
+  }
+
+  Stored add(Handle tx, CatalogContent content) {
     // Sorted, so that two nodes that add the same resources cannot deadlock.
-    SortedMap<String, JsonNode> resources = new TreeMap<>();
-    for (JsonNode resource : outline.path("resources")) {
-      resources.put(HexFormat.of().formatHex(keyring.digest(Json.write(resource))), resource);
+    SortedMap<byte[], ObjectNode> resources = new TreeMap<>(Arrays::compareUnsigned);
+    for (JsonNode sent : content.resources()) {
+      ObjectNode resource = normalised(sent);
+      resources.put(keyring.digest(Json.write(resource)), resource);
     }
-    outline.remove("resources");
-    String[] digests = resources.keySet().toArray(String[]::new);
-
-    addResources(tx, resources, unknown(tx, digests));
-    tx.createUpdate(
-            """
-            INSERT INTO catalog VALUES (:certname, CAST(:outline AS jsonb))
-            ON CONFLICT (certname) DO UPDATE SET outline = excluded.outline
-            WHERE catalog.outline <> excluded.outline
-            """)
-        .bind("certname", certname)
-        .bind("outline", redactor.copy(outline))
-        .execute();
-    tx.createUpdate(
-            """
-            WITH wanted AS (SELECT decode(hex, 'hex') AS resource FROM unnest(:digests) AS hex),
-            gone AS (
-              DELETE FROM catalog_resource
-              WHERE certname = :certname AND resource NOT IN (SELECT resource FROM wanted))
-            INSERT INTO catalog_resource
-            SELECT :certname, resource FROM (
-              SELECT resource FROM wanted
-              EXCEPT SELECT resource FROM catalog_resource WHERE certname = :certname) AS added
-            """)
-        .bind("certname", certname)
-        .bindArray("digests", String.class, (Object[]) digests)
-        .execute();
+    List<byte[]> digests = List.copyOf(resources.keySet());
+    tx.execute("SELECT pg_advisory_xact_lock_shared(" + SWEEP_LOCK + ")");
+    tx.createQuery("SELECT digest FROM resource WHERE digest = ANY (:digests)")
+        .bind("digests", array(digests))
+        .mapTo(byte[].class)
+        .forEach(resources::remove);
+    if (!resources.isEmpty()) {
+      insert(tx, resources);
+    }
+    ArrayNode edges = flatEdges(content.edges());
+    byte[] edgesDigest = keyring.digest(Json.write(edges));
+    return new Stored(digests, edgeSet(tx, edges, edgesDigest), edgesDigest);
   }
 
-  private static List<String> unknown(Handle tx, String[] digests) {
-    return tx.createQuery(
-            """
-            SELECT hex FROM unnest(:digests) WITH ORDINALITY AS given (hex, place)
-            WHERE NOT EXISTS (SELECT FROM resource WHERE digest = decode(hex, 'hex'))
-            ORDER BY place
-            """)
-        .bindArray("digests", String.class, (Object[]) digests)
-        .mapTo(String.class)
-        .list();
+  private static ObjectNode normalised(JsonNode sent) {
+    ObjectNode resource = Json.MAPPER.createObjectNode();
+    resource.put("type", sent.path("type").asText()).put("title", sent.path("title").asText());
+    resource.put("exported", sent.path("exported").asBoolean());
+    resource.set("file", sent.get("file"));
+    resource.set("line", sent.get("line"));
+    ArrayNode tags = resource.putArray("tags");
+    sent.path("tags").valueStream().map(JsonNode::asText).sorted().distinct().forEach(tags::add);
+    JsonNode parameters = sent.path("parameters");
+    return resource.set(
+        "parameters", parameters.isObject() ? Hashes.sorted(parameters) : resource.objectNode());
   }
 
-  private void addResources(Handle tx, Map<String, JsonNode> resources, List<String> digests) {
-    try (PreparedBatch batch =
-        tx.prepareBatch(
+  private void insert(Handle tx, SortedMap<byte[], ObjectNode> resources) {
+    ArrayNode rows = Json.MAPPER.createArrayNode();
+    resources.forEach(
+        (digest, original) -> {
+          // Of the copy, since an unkeyed hash would let a secret be guessed.
+          ObjectNode row = (ObjectNode) redactor.redact(original);
+          ArrayNode hashed =
+              rows.arrayNode()
+                  .add(row.get("type"))
+                  .add(row.get("title"))
+                  .add(row.get("parameters"));
+          row.put("hash", "\\x" + HexFormat.of().formatHex(Hashes.stock(hashed)));
+          rows.add(row.put("digest", "\\x" + HexFormat.of().formatHex(digest)));
+        });
+    tx.createUpdate(
             """
-            INSERT INTO resource VALUES (decode(:digest, 'hex'), CAST(:body AS jsonb), :original)
+            INSERT INTO resource (digest, hash, type, title, exported, tags, file, line, parameters)
+            SELECT digest, hash, type, title, exported, tags, file, line, parameters
+            FROM jsonb_populate_recordset(CAST(NULL AS resource), CAST(:rows AS jsonb))
             ON CONFLICT DO NOTHING
-            """)) {
-      for (String digest : digests) {
-        Redactor.Stored stored =
-            store(resources.getOrDefault(digest, Json.MAPPER.nullNode()), digest);
-        batch
-            .bind("digest", digest)
-            .bind("body", stored.copy())
-            .bind("original", stored.original());
-        batch.add();
-      }
-      batch.execute();
-    }
+            """)
+        .bind("rows", rows.toString())
+        .execute();
   }
 
-  // Only an exported resource can become the input of another compile.
-  private Redactor.Stored store(JsonNode resource, String digest) {
-    return resource.path("exported").asBoolean()
-        ? redactor.copyAndOriginal(resource, "resource " + digest)
-        : new Redactor.Stored(redactor.copy(resource), null);
+  private static ArrayNode flatEdges(ArrayNode edges) {
+    SortedSet<String[]> distinct = new TreeSet<>(Arrays::compare);
+    for (JsonNode edge : edges) {
+      distinct.add(
+          new String[] {
+            edge.path("source").path("type").asText(),
+            edge.path("source").path("title").asText(),
+            edge.path("target").path("type").asText(),
+            edge.path("target").path("title").asText(),
+            edge.path("relationship").asText()
+          });
+    }
+    ArrayNode flat = edges.arrayNode();
+    for (String[] edge : distinct) {
+      flat.addObject()
+          .put("source_type", edge[0])
+          .put("source_title", edge[1])
+          .put("target_type", edge[2])
+          .put("target_title", edge[3])
+          .put("relationship", edge[4]);
+    }
+    return flat;
+  }
+
+  private long edgeSet(Handle tx, ArrayNode edges, byte[] digest) {
+    return findEdgeSet(tx, digest)
+        .orElseGet(
+            () -> {
+              tx.execute(
+                  "INSERT INTO edge_set (digest, edges) VALUES (?, CAST(? AS jsonb))"
+                      + " ON CONFLICT DO NOTHING",
+                  digest,
+                  redactor.copy(edges));
+              return findEdgeSet(tx, digest).orElseThrow();
+            });
+  }
+
+  private static Optional<Long> findEdgeSet(Handle tx, byte[] digest) {
+    return tx.createQuery("SELECT id FROM edge_set WHERE digest = :digest")
+        .bind("digest", digest)
+        .mapTo(long.class)
+        .findOne();
   }
 }

@@ -2,6 +2,7 @@ package flyloft.inventory;
 
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** Where a value lies in a JSON text. Copying bytes is several times faster than rewriting them. */
 record Span(int start, int end) {
@@ -11,5 +12,9 @@ record Span(int start, int end) {
     int start = (int) parser.currentTokenLocation().getByteOffset();
     parser.skipChildren().finishToken();
     return new Span(start, (int) parser.currentLocation().getByteOffset());
+  }
+
+  byte[] in(byte[] json) {
+    return Arrays.copyOfRange(json, start, end);
   }
 }

@@ -3,14 +3,20 @@ package flyloft.inventory;
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.http.Problem;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.TemporalAccessor;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The checks that facts and reports share. */
 public final class Submissions {
   private static final Pattern CERTNAME = Pattern.compile("[^/\\p{Cntrl}]{1,255}");
+  private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant LAST = Instant.parse("9999-12-31T00:00:00Z");
 
   private Submissions() {}
 
@@ -36,12 +42,17 @@ public final class Submissions {
     }
   }
 
-  /** Empty unless the text is an ISO 8601 time in years that Postgres can hold. */
+  /** Empty unless the text is an ISO 8601 time in the years 1 to 9999. No zone means UTC. */
   static Optional<Instant> time(JsonNode text) {
     try {
-      return Optional.of(OffsetDateTime.parse(text.asText()))
-          .filter(time -> time.getYear() >= 1 && time.getYear() <= 9999)
-          .map(OffsetDateTime::toInstant);
+      TemporalAccessor parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              text.asText(), OffsetDateTime::from, LocalDateTime::from);
+      Instant time =
+          parsed instanceof LocalDateTime local
+              ? local.toInstant(ZoneOffset.UTC)
+              : Instant.from(parsed);
+      return Optional.of(time).filter(found -> found.isAfter(FIRST) && found.isBefore(LAST));
     } catch (DateTimeParseException e) {
       return Optional.empty();
     }

@@ -18,31 +18,13 @@ public final class Redactor {
   public static final String MARKER = "[redacted]";
   private static final int REPLACEMENT = 0xFFFD;
 
-  /** {@code original} is encrypted, and is there only if the copy differs from it. */
-  public record Stored(String copy, byte @Nullable [] original) {}
-
-  private final Keyring keyring;
-
-  public Redactor(Keyring keyring) {
-    this.keyring = keyring;
-  }
-
-  /** For what no compile will need again. */
+  /** The redacted copy, as JSON text. */
   public String copy(JsonNode value) {
-    return asText(redact(value));
+    return new String(Json.write(redact(value)), UTF_8);
   }
 
-  /** For what a compile may need again. The context is as for {@link Keyring#seal}. */
-  public Stored copyAndOriginal(JsonNode value, String context) {
-    JsonNode copy = redact(value);
-    return new Stored(
-        asText(copy), copy.equals(value) ? null : keyring.seal(Json.write(value), context));
-  }
-
-  public JsonNode original(Stored stored, String context) {
-    byte[] original = stored.original();
-    return Json.read(
-        original == null ? stored.copy().getBytes(UTF_8) : keyring.unseal(original, context));
+  public @Nullable String optionalText(@Nullable String text) {
+    return text == null ? null : text(text);
   }
 
   /** Replaces NUL and unpaired surrogates. */
@@ -60,11 +42,8 @@ public final class Redactor {
     return point == 0 || Character.getType(point) == Character.SURROGATE ? REPLACEMENT : point;
   }
 
-  private static String asText(JsonNode value) {
-    return new String(Json.write(value), UTF_8);
-  }
-
-  private JsonNode redact(JsonNode value) {
+  /** A deep copy. */
+  public JsonNode redact(JsonNode value) {
     if (value instanceof ObjectNode object) {
       return redactObject(object);
     }

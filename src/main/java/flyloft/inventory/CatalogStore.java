@@ -1,0 +1,124 @@
+package flyloft.inventory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import flyloft.inventory.NodeStore.Node;
+import flyloft.secrets.Keyring;
+import flyloft.secrets.Redactor;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+
+/** The statements on a node's catalog: its header, its inputs, and which resources it has. */
+record CatalogStore(Keyring keyring, Redactor redactor, FactStore facts, ResourceStore resources) {
+  private static final String SET =
+      """
+      catalog_produced_at = :produced, catalog_received_at = :now, catalog_digest = :digest,
+      catalog_environment = :environment, catalog_producer = :producer, catalog_version = :version,
+      catalog_uuid = :uuid, catalog_transaction_uuid = :transaction, catalog_code_id = :codeId,
+      catalog_job_id = :job
+      """;
+  private static final String UNCHANGED =
+      " WHERE certname = :certname AND"
+          + NodeStore.IS_ACTIVE
+          + "AND catalog_digest = :digest AND (:live OR catalog_produced_at <= :produced)";
+  private static final String REFRESH = NodeStore.WITH_NAMES + "UPDATE node SET " + SET + UNCHANGED;
+  private static final String REFRESH_WITH_FACTS =
+      NodeStore.WITH_NAMES
+          + ", updated AS (UPDATE node SET "
+          + SET
+          + ","
+          + FactStore.SET
+          + UNCHANGED
+          + FactStore.UNCHANGED
+          + " AND facts_environment = :factsEnvironment RETURNING id) "
+          + FactStore.THEN_VOLATILE;
+  private static final String REPLACE =
+      NodeStore.WITH_NAMES
+          + """
+          , wanted AS (SELECT id FROM resource WHERE digest = ANY (:resources)),
+          removed AS (
+            DELETE FROM catalog_resource
+            WHERE node_id = :node AND resource_id NOT IN (SELECT id FROM wanted)
+            RETURNING resource_id),
+          added AS (
+            INSERT INTO catalog_resource SELECT id, :node FROM (
+              SELECT id FROM wanted
+              EXCEPT SELECT resource_id FROM catalog_resource WHERE node_id = :node) AS missing
+            ORDER BY id RETURNING resource_id),
+          history AS (
+            INSERT INTO catalog_change
+            SELECT :produced, :node, :uuid, :version, ARRAY(TABLE added), ARRAY(TABLE removed)
+            WHERE :known AND (EXISTS (TABLE added) OR EXISTS (TABLE removed)))
+          UPDATE node SET catalog_hash = :hash, catalog_edge_set = :edges,
+            catalog_resource_count = (SELECT count(*) FROM wanted),
+          """
+          + SET
+          + " WHERE id = :node";
+
+  /** False, with nothing written, unless an active node's stored catalog has this content. */
+  boolean refresh(Handle db, Catalog catalog, boolean live, Instant now) {
+    return bind(db.createUpdate(REFRESH), catalog, now).bind("live", live).execute() == 1;
+  }
+
+  /** All that a cache hit writes. False, with nothing written, if anything else has changed. */
+  boolean refresh(Handle db, FactStore.Parts parts, Catalog catalog, Instant now) {
+    Update update = facts.bind(db.createUpdate(REFRESH_WITH_FACTS), parts, now);
+    return bind(update, catalog, now).bind("live", true).execute() == 1;
+  }
+
+  void replace(Handle tx, Node node, Catalog catalog, CatalogContent content, Instant now) {
+    boolean known = node.catalog() != null;
+    if (known) {
+      Partitions.ensure(tx, catalog.producedAt(), "catalog_change");
+    }
+    ResourceStore.Stored stored = resources.add(tx, content);
+    MessageDigest hash = Hashes.sha256();
+    hash.update(stored.edgesDigest());
+    stored.digests().forEach(hash::update);
+    hash.update(catalog.certname().getBytes(UTF_8));
+    bind(tx.createUpdate(REPLACE), catalog, now)
+        .bind("node", node.id())
+        .bind("known", known)
+        .bind("resources", ResourceStore.array(stored.digests()))
+        .bind("edges", stored.edgeSet())
+        .bind("hash", Arrays.copyOf(hash.digest(), Hashes.LENGTH))
+        .execute();
+  }
+
+  /** As in PuppetDB, an empty list changes nothing. */
+  boolean replaceInputs(Handle tx, Node node, CatalogInputs inputs) {
+    return !inputs.inputs().isEmpty()
+        && tx.createUpdate(
+                    """
+                    INSERT INTO catalog_inputs VALUES (:node, :produced, :uuid, CAST(:inputs AS jsonb))
+                    ON CONFLICT (node_id) DO UPDATE SET produced_at = excluded.produced_at,
+                      catalog_uuid = excluded.catalog_uuid, inputs = excluded.inputs
+                    WHERE catalog_inputs.produced_at < excluded.produced_at
+                    """)
+                .bind("node", node.id())
+                .bind("produced", NodeStore.at(inputs.producedAt()))
+                .bind("uuid", NodeStore.uuid(inputs.catalogUuid()))
+                .bind("inputs", redactor.copy(inputs.inputs()))
+                .execute()
+            == 1;
+  }
+
+  private Update bind(Update update, Catalog catalog, Instant now) {
+    CatalogHeader header = catalog.header();
+    return update
+        .bind("certname", catalog.certname())
+        .bind("now", NodeStore.at(now))
+        .bind("produced", NodeStore.at(catalog.producedAt()))
+        .bind("digest", keyring.digest(catalog.digest()))
+        .bind("environment", header.environment())
+        .bind("producer", header.producer())
+        .bind("version", redactor.text(header.version()))
+        .bind("uuid", NodeStore.uuid(header.catalogUuid()))
+        .bind("transaction", NodeStore.uuid(header.transactionUuid()))
+        .bind("codeId", redactor.optionalText(header.codeId()))
+        .bind("job", redactor.optionalText(header.jobId()));
+  }
+}

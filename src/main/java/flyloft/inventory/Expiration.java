@@ -1,0 +1,24 @@
+package flyloft.inventory;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+
+/** Says whether {@code node-ttl} applies to a node. */
+public record Expiration(String certname, Instant producedAt, boolean expires) implements Command {
+  static Expiration from(Wire sent, Instant now) {
+    return new Expiration(
+        sent.certname(), sent.producedAt(now), sent.object("expire").flag("facts"));
+  }
+
+  @Override
+  public CommandType type() {
+    return CommandType.CONFIGURE_EXPIRATION;
+  }
+
+  @Override
+  public ObjectNode payload() {
+    ObjectNode payload = Wire.payloadOf(this);
+    payload.putObject("expire").put("facts", expires);
+    return payload;
+  }
+}

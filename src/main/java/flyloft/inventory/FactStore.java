@@ -1,0 +1,189 @@
+package flyloft.inventory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.http.Gzip;
+import flyloft.http.Json;
+import flyloft.inventory.NodeStore.Node;
+import flyloft.secrets.Keyring;
+import flyloft.secrets.Redactor;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+
+/** The statements on a node's facts and packages. */
+record FactStore(Keyring keyring, Redactor redactor, Set<String> volatileNames) {
+  static final String SET =
+      """
+      facts_produced_at = :factsProduced, facts_received_at = :now, facts_hash = :factsHash,
+      facts_environment = :factsEnvironment, facts_producer = :producer,
+      stable_facts_digest = :stable
+      """;
+  static final String UNCHANGED =
+      " AND stable_facts_digest = :stable AND (:live OR facts_produced_at <= :factsProduced) ";
+
+  /** Ends a statement in which {@code updated} gives the node's id. */
+  static final String THEN_VOLATILE =
+      """
+      UPDATE volatile_facts SET facts = CAST(:volatile AS jsonb), original = :volatileOriginal
+      FROM updated WHERE node_id = updated.id
+      """;
+
+  private static final String REFRESH =
+      NodeStore.WITH_NAMES
+          + ", updated AS (UPDATE node SET "
+          + SET
+          + " WHERE certname = :certname AND"
+          + NodeStore.IS_ACTIVE
+          + UNCHANGED
+          + " RETURNING id) "
+          + THEN_VOLATILE;
+  private static final String REPLACE =
+      NodeStore.WITH_NAMES
+          + ", updated AS (UPDATE node SET "
+          + SET
+          + """
+          WHERE id = :node),
+          stable AS (
+            INSERT INTO stable_facts VALUES (:node, :stableOriginal)
+            ON CONFLICT (node_id) DO UPDATE SET original = excluded.original),
+          changed AS (
+            SELECT name, kept.value AS old_value, sent.value AS new_value, sent.name IS NULL AS gone
+            FROM (
+              SELECT key AS name, CASE WHEN NOT jsonb_exists(CAST(:volatile AS jsonb), key)
+                THEN value END AS value
+              FROM jsonb_each(CAST(:facts AS jsonb))) AS sent
+            FULL JOIN (SELECT name, value FROM fact WHERE node_id = :node) AS kept USING (name)
+            WHERE sent.name IS NULL OR kept.name IS NULL OR sent.value IS DISTINCT FROM kept.value),
+          history AS (
+            INSERT INTO fact_change SELECT :factsProduced, :node, name, old_value, new_value
+            FROM changed WHERE :known AND old_value IS DISTINCT FROM new_value),
+          removed AS (
+            DELETE FROM fact WHERE node_id = :node AND name IN (SELECT name FROM changed WHERE gone)),
+          written AS (
+            INSERT INTO fact SELECT :node, name, new_value FROM changed WHERE NOT gone
+            ON CONFLICT (node_id, name) DO UPDATE SET value = excluded.value)
+          INSERT INTO volatile_facts VALUES (:node, CAST(:volatile AS jsonb), :volatileOriginal)
+          ON CONFLICT (node_id) DO UPDATE SET facts = excluded.facts, original = excluded.original
+          """;
+
+  /**
+   * Facts made ready to store.
+   *
+   * @param stable all the facts, with null for each volatile one to keep its place
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Parts(Factset facts, ObjectNode stable, byte[] stableDigest, ObjectNode changing) {}
+
+  Parts split(Factset facts) {
+    ObjectNode stable = facts.values().objectNode().setAll(facts.values());
+    ObjectNode changing = stable.objectNode();
+    ArrayNode digested = stable.arrayNode().add(stable).add(facts.packages());
+    for (var fact : facts.values().properties()) {
+      if (volatileNames.contains(fact.getKey())) {
+        changing.set(fact.getKey(), fact.getValue());
+        stable.putNull(fact.getKey());
+        digested.add(fact.getKey());
+      }
+    }
+    return new Parts(facts, stable, keyring.digest(Json.write(digested)), changing);
+  }
+
+  /** False, with nothing written, unless only volatile facts of an active node have changed. */
+  boolean refresh(Handle db, Parts parts, boolean live, Instant now) {
+    return bind(db.createUpdate(REFRESH), parts, now).bind("live", live).execute() == 1;
+  }
+
+  void replace(Handle tx, Node node, Parts parts, Instant now) {
+    Factset facts = parts.facts();
+    boolean known = node.facts() != null;
+    if (known) {
+      Partitions.ensure(tx, facts.producedAt(), "fact_change");
+    }
+    bind(tx.createUpdate(REPLACE), parts, now)
+        .bind("node", node.id())
+        .bind("known", known)
+        .bind("facts", redactor.copy(parts.stable()))
+        .bind("stableOriginal", seal(Json.write(parts.stable()), facts.certname()))
+        .execute();
+    if (known || !facts.packages().isEmpty()) {
+      replacePackages(tx, node, facts.packages());
+    }
+  }
+
+  private void replacePackages(Handle tx, Node node, ArrayNode packages) {
+    tx.createUpdate(
+            """
+            WITH sent AS (
+              SELECT value ->> 0 AS name, value ->> 1 AS version, value ->> 2 AS provider
+              FROM jsonb_array_elements(CAST(:packages AS jsonb))),
+            removed AS (
+              DELETE FROM package
+              WHERE node_id = :node AND (name, version, provider) NOT IN (SELECT * FROM sent))
+            INSERT INTO package SELECT :node, * FROM (
+              SELECT * FROM sent
+              EXCEPT SELECT name, version, provider FROM package WHERE node_id = :node) AS added
+            """)
+        .bind("node", node.id())
+        .bind("packages", redactor.copy(packages))
+        .execute();
+  }
+
+  Update bind(Update update, Parts parts, Instant now) {
+    Factset facts = parts.facts();
+    byte[] changing = Json.write(parts.changing());
+    MessageDigest hash = Hashes.sha256();
+    hash.update(parts.stableDigest());
+    hash.update(changing);
+    hash.update((facts.certname() + "/" + facts.environment()).getBytes(UTF_8));
+    return update
+        .bind("certname", facts.certname())
+        .bind("now", NodeStore.at(now))
+        .bind("factsProduced", NodeStore.at(facts.producedAt()))
+        .bind("environment", facts.environment())
+        .bind("factsEnvironment", facts.environment())
+        .bind("producer", facts.producer())
+        .bind("stable", parts.stableDigest())
+        .bind("factsHash", Arrays.copyOf(hash.digest(), Hashes.LENGTH))
+        .bind("volatile", redactor.copy(parts.changing()))
+        .bind("volatileOriginal", seal(changing, facts.certname()));
+  }
+
+  Optional<Facts> find(Handle db, String certname) {
+    return db.createQuery(
+            """
+            SELECT stable_facts.original, volatile_facts.original, facts_received_at
+            FROM node JOIN stable_facts ON id = node_id JOIN volatile_facts USING (node_id)
+            WHERE certname = :certname
+            """)
+        .bind("certname", certname)
+        .map(
+            (row, unused) -> {
+              ObjectNode values = unseal(row.getBytes(1), certname);
+              values.setAll(unseal(row.getBytes(2), certname));
+              return new Facts(
+                  certname,
+                  values,
+                  values.remove("trusted") instanceof ObjectNode trusted
+                      ? trusted
+                      : values.objectNode(),
+                  row.getObject(3, OffsetDateTime.class).toInstant());
+            })
+        .findOne();
+  }
+
+  private byte[] seal(byte[] json, String certname) {
+    return keyring.seal(Gzip.compress(json), "facts of " + certname);
+  }
+
+  private ObjectNode unseal(byte[] sealed, String certname) {
+    return (ObjectNode) Json.read(Gzip.expand(keyring.unseal(sealed, "facts of " + certname)));
+  }
+}
