@@ -1,7 +1,10 @@
 package flyloft.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import flyloft.config.Settings;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -14,7 +17,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "puppetserver flyloft",
     description = "Inspects and manages Flyloft.",
-    subcommands = {StatusCommand.class, CaCommand.class, KeyCommand.class})
+    subcommands = {
+      StatusCommand.class,
+      NodeCommand.class,
+      ImportCommand.class,
+      ExportCommand.class,
+      CaCommand.class,
+      KeyCommand.class
+    })
 public final class Main {
   @Option(
       names = "--config",
@@ -37,6 +47,7 @@ public final class Main {
 
   static CommandLine commandLine() {
     return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
               boolean bare = failure instanceof IOException || failure.getMessage() == null;
@@ -47,6 +58,8 @@ public final class Main {
 
   public static void main(String[] args) {
     Logger.getLogger("").setLevel(Level.WARNING);
-    System.exit(commandLine().execute(args));
+    // Whatever the locale, so that no fact is printed with question marks.
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    System.exit(commandLine().setOut(out).execute(args));
   }
 }

@@ -8,6 +8,7 @@ import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
+import flyloft.forwarding.Forwarding;
 import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -36,6 +37,7 @@ public final class Flyloft implements AutoCloseable {
   private final Cluster cluster;
   private final CaSettings caSettings;
   private final Map<String, Object> hostConfig;
+  private final Forwarding forwarding;
   private final AgentRuns runs;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
@@ -52,8 +54,15 @@ public final class Flyloft implements AutoCloseable {
       cluster =
           lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
       keyring.follow(cluster.changes());
+      forwarding = lifetime.add(new Forwarding(settings, database, puppet));
+      forwarding.start(cluster.scheduler(), metrics);
       Inventory inventory =
-          new Inventory(InventorySettings.from(settings), database, keyring, Clock.systemUTC());
+          new Inventory(
+              InventorySettings.from(settings),
+              database,
+              keyring,
+              Clock.systemUTC(),
+              forwarding.outbox());
       runs =
           new AgentRuns(
               bridge, host, database, keyring, inventory, cluster.scheduler(), metrics, lifetime);

@@ -1,0 +1,54 @@
+package flyloft.archive;
+
+import java.time.Instant;
+import org.jdbi.v3.core.Handle;
+
+/** What an import asks of the inventory's tables, so that a second run repeats nothing. */
+final class ImportStore {
+  private ImportStore() {}
+
+  /** Whether the node has what the folder holds, from that time or later. */
+  static boolean has(Handle db, Folder folder, String certname, Instant producedAt) {
+    return db.createQuery(
+            """
+            SELECT EXISTS (
+              SELECT FROM node n WHERE certname = :certname AND :at <= CASE :folder
+                WHEN 'INACTIVE' THEN deactivated
+                WHEN 'EXPIRATIONS' THEN expires_facts_updated
+                WHEN 'CATALOGS' THEN catalog_produced_at
+                WHEN 'FACTS' THEN facts_produced_at
+                WHEN 'CATALOG_INPUTS'
+                  THEN (SELECT produced_at FROM catalog_inputs WHERE node_id = n.id)
+              END)
+            """)
+        .bind("certname", certname)
+        .bind("at", producedAt)
+        .bind("folder", folder.name())
+        .mapTo(boolean.class)
+        .one();
+  }
+
+  /** False if the node is known. One that is new has no exports to withdraw. */
+  static boolean addExpired(Handle db, String certname, Instant at) {
+    return db.execute(
+            "INSERT INTO node (certname, expired) VALUES (?, ?) ON CONFLICT (certname) DO NOTHING",
+            certname,
+            at)
+        > 0;
+  }
+
+  /** Whether the node is yet to expire, and has sent nothing since that time. */
+  static boolean mayExpire(Handle db, String certname, Instant at) {
+    return db.select(
+            """
+            SELECT EXISTS (
+              SELECT FROM node WHERE certname = ? AND expired IS NULL
+                AND greatest(facts_produced_at, catalog_produced_at, report_produced_at,
+                             '-infinity') <= ?)
+            """,
+            certname,
+            at)
+        .mapTo(boolean.class)
+        .one();
+  }
+}

@@ -1,0 +1,130 @@
+package flyloft.forwarding;
+
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Every statement that touches {@code forwarding_queue}. */
+final class QueueStore {
+  private static final String LOCK_KEY =
+      "hashtextextended(current_schema() || ' forwarding ' || ?, 0)";
+
+  /** {@code command} is its name with underscores. */
+  record Waiting(long id, String certname, String command, Instant producedAt) {}
+
+  private QueueStore() {}
+
+  /** Without a payload, it takes the place of one that waits, and goes to the back. */
+  static void add(
+      Handle tx,
+      List<String> destinations,
+      String certname,
+      String command,
+      Instant producedAt,
+      byte @Nullable [] payload) {
+    tx.createUpdate(
+            """
+            INSERT INTO forwarding_queue (destination, certname, command, produced_at, payload)
+            SELECT unnest(:destinations), :certname, :command, :producedAt, CAST(:payload AS bytea)
+            ON CONFLICT (destination, certname, command) WHERE payload IS NULL
+            DO UPDATE SET id = excluded.id, produced_at = excluded.produced_at
+            """)
+        .bindArray("destinations", String.class, destinations)
+        .bind("certname", certname)
+        .bind("command", command)
+        .bind("producedAt", producedAt)
+        .bind("payload", payload)
+        .execute();
+  }
+
+  /** The lock is the connection's, so that no transaction stays open while a destination thinks. */
+  static boolean tryLock(Handle db, String destination) {
+    return db.select("SELECT pg_try_advisory_lock(" + LOCK_KEY + ")", destination)
+        .mapTo(boolean.class)
+        .one();
+  }
+
+  static void unlock(Handle db, String destination) {
+    db.select("SELECT pg_advisory_unlock(" + LOCK_KEY + ")", destination)
+        .mapTo(boolean.class)
+        .one();
+  }
+
+  static List<Waiting> oldest(Handle db, String destination, Collection<String> but, int limit) {
+    return db.createQuery(
+            """
+            SELECT id, certname, command, produced_at FROM forwarding_queue
+            WHERE destination = :destination AND certname <> ALL (:but)
+            ORDER BY id LIMIT :limit
+            """)
+        .bind("destination", destination)
+        .bindArray("but", String.class, but)
+        .bind("limit", limit)
+        .map(
+            (row, context) ->
+                new Waiting(
+                    row.getLong("id"),
+                    row.getString("certname"),
+                    row.getString("command"),
+                    row.getObject("produced_at", OffsetDateTime.class).toInstant()))
+        .list();
+  }
+
+  static Optional<byte[]> payload(Handle db, String destination, long id) {
+    return db.select(
+            "SELECT payload FROM forwarding_queue WHERE destination = ? AND id = ?",
+            destination,
+            id)
+        .mapTo(byte[].class)
+        .findOne();
+  }
+
+  /** False once it was dropped, or a newer one took its place. */
+  static boolean isWaiting(Handle db, String destination, long id) {
+    return db.select(
+            "SELECT EXISTS (SELECT FROM forwarding_queue WHERE destination = ? AND id = ?)",
+            destination,
+            id)
+        .mapTo(boolean.class)
+        .one();
+  }
+
+  static void remove(Handle db, String destination, long id) {
+    db.execute("DELETE FROM forwarding_queue WHERE destination = ? AND id = ?", destination, id);
+  }
+
+  static Map<String, Long> counts(Handle db) {
+    return db
+        .select("SELECT destination, count(*) AS waiting FROM forwarding_queue GROUP BY 1")
+        .map((row, context) -> Map.entry(row.getString("destination"), row.getLong("waiting")))
+        .list()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** Reports go first: they are history, and the others say how a node is now. */
+  static int dropOldest(Handle db, String destination, long count) {
+    return db.createUpdate(
+            """
+            DELETE FROM forwarding_queue WHERE destination = :destination AND id IN (
+              SELECT id FROM forwarding_queue WHERE destination = :destination
+              ORDER BY command <> 'store_report', id LIMIT :count FOR UPDATE SKIP LOCKED)
+            """)
+        .bind("destination", destination)
+        .bind("count", count)
+        .execute();
+  }
+
+  /** For a destination that this server no longer names, though another may. */
+  static int dropAbandoned(Handle db, String destination) {
+    return db.execute(
+        "DELETE FROM forwarding_queue WHERE destination = ? AND queued_at < now() - interval '7 days'",
+        destination);
+  }
+}
