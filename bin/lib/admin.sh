@@ -2,6 +2,9 @@
 # The administrator's certificate: an ordinary one, which the sandbox's auth.conf allows by name.
 
 ADMIN_NAME=sandbox-admin.example.test
+# Whoever enrols under this name may query /pdb, and no more.
+# shellcheck disable=SC2034
+READER_NAME=sandbox-reader.example.test
 
 enrol_admin() {
   local home=$DIR/admin answer

@@ -5,13 +5,13 @@
 PORT='' PUPPET=7 SERVERS=1 SEPARATE_CODE=false CODE=''
 
 reset_run_options() {
-  STOCK=false PUPPETDB=false STOCK_CA=false PRODUCTION=false JRUBIES=1 FILESERVER_CONF=''
+  STOCK=false PUPPETDB=false STOCK_CA=false PRODUCTION=false JRUBIES=1 FILESERVER_CONF='' OTHER_PUPPETDB=''
   PUPPET_SETTINGS=() EXTRA_CONFS=()
 }
 
 print_options() {
   declare -p PORT PUPPET SERVERS SEPARATE_CODE CODE STOCK PUPPETDB STOCK_CA PRODUCTION JRUBIES \
-    FILESERVER_CONF PUPPET_SETTINGS EXTRA_CONFS | sed -E 's/^declare -[^ ]+ //'
+    FILESERVER_CONF OTHER_PUPPETDB PUPPET_SETTINGS EXTRA_CONFS | sed -E 's/^declare -[^ ]+ //'
 }
 
 # take_dir ARGUMENTS...   Sets DIR from the first --dir, and REST to the other arguments.
@@ -43,7 +43,7 @@ load_options() {
 # With no options, the last start is repeated.
 read_start_options() {
   local old_servers='' no_puppetdb=false
-  CADIR=''
+  CADIR='' FLEET=0
   reset_run_options
   if [[ -f $DIR/options ]]; then
     load_options
@@ -60,7 +60,8 @@ read_start_options() {
       --no-puppetdb) no_puppetdb=true ;;
       --stock-ca) STOCK_CA=true ;;
       --production) PRODUCTION=true ;;
-      --port | --puppet | --servers | --jrubies | --code | --cadir | --puppet-setting | --conf | --fileserver-conf)
+      --port | --puppet | --servers | --jrubies | --code | --cadir | --puppet-setting | --conf | --fileserver-conf | \
+        --puppetdb-url | --fleet)
         need_value "$@"
         read_valued_option "$1" "$2"
         shift
@@ -70,7 +71,10 @@ read_start_options() {
     shift
   done
   [[ $STOCK == true || $no_puppetdb == false ]] || die "--no-puppetdb goes with --stock"
-  [[ $STOCK == false || $no_puppetdb == true ]] || PUPPETDB=true
+  [[ -z $OTHER_PUPPETDB || ($STOCK == true && $no_puppetdb == false) ]] ||
+    die "--puppetdb-url goes with --stock, and not with --no-puppetdb"
+  [[ $STOCK == false || $no_puppetdb == true || -n $OTHER_PUPPETDB ]] || PUPPETDB=true
+  [[ $FLEET == 0 || $no_puppetdb == false ]] || die "--fleet needs a PuppetDB, so not --no-puppetdb"
   if ((SERVERS > 1)); then
     [[ $STOCK == false && $STOCK_CA == false ]] || die "--servers needs Flyloft's CA, so neither --stock nor --stock-ca"
   fi
@@ -86,6 +90,7 @@ read_valued_option() {
     --puppet) need_number "$@" 7 8 && PUPPET=$2 ;;
     --servers) need_number "$@" 1 5 && SERVERS=$2 ;;
     --jrubies) need_number "$@" 1 64 && JRUBIES=$2 ;;
+    --fleet) need_number "$@" 1 100000 && FLEET=$2 ;;
     --code)
       CODE=$(existing -d directory "$@")
       [[ $DIR/ != "$CODE"/* ]] || die "--dir must not be inside --code"
@@ -99,6 +104,10 @@ read_valued_option() {
       [[ $2 =~ ^[a-z0-9_]+= ]] || die "--puppet-setting takes NAME=VALUE, not '$2'"
       [[ ${2%%=*} != @(cadir|ssldir|certname) ]] || die "--puppet-setting: the sandbox chooses ${2%%=*} itself"
       PUPPET_SETTINGS+=("$2")
+      ;;
+    --puppetdb-url)
+      [[ $2 =~ ^https://localhost:[0-9]+$ ]] || die "--puppetdb-url takes https://localhost:PORT, not '$2'"
+      OTHER_PUPPETDB=$2
       ;;
     --conf) EXTRA_CONFS+=("$(existing -f file "$@")") ;;
     --fileserver-conf) FILESERVER_CONF=$(existing -f file "$@") ;;

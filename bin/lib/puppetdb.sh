@@ -1,7 +1,14 @@
 # shellcheck shell=bash
-# The stock stack's PuppetDB. It shares the server's certificate, as it does on a single host.
+# PDB_URL, and the stock stack's PuppetDB, which shares the server's certificate as on a single host.
 
-puppetdb_url() { echo "https://localhost:$((PORT + 11))"; }
+# Flyloft's first server listens here too, so that PDB_URL means the same in both stacks.
+puppetdb_port() { echo $((PORT + 11)); }
+
+plain_puppetdb_port() { echo $((PORT + 12)); }
+
+puppetdb_url() { echo "${OTHER_PUPPETDB:-https://localhost:$(puppetdb_port)}"; }
+
+uses_terminus() { [[ $PUPPETDB == true || -n $OTHER_PUPPETDB ]]; }
 
 # What Debian's package does to a new database.
 puppetdb_schema_sql() {
@@ -21,8 +28,8 @@ connect_to_puppetdb() {
 start_puppetdb() {
   local home=$DIR/puppetdb
   if ! is_running puppetdb; then
-    need_free_port $((PORT + 11))
-    say "Starting PuppetDB on port $((PORT + 11))"
+    need_free_port "$(puppetdb_port)"
+    say "Starting PuppetDB on port $(puppetdb_port)"
     mkdir -p "$home"/{var,tmp}
     puppetdb_conf | generate "$home/conf.d/puppetdb.conf"
     generate "$home/conf.d/auth.conf" <"$HOST/etc/puppetdb/conf.d/auth.conf"
@@ -47,10 +54,20 @@ database: { $login, username: puppetdb }
 read-database: { $login, username: puppetdb_read }
 jetty: {
   ssl-host: 127.0.0.1
-  ssl-port: $((PORT + 11))
+  ssl-port: $(puppetdb_port)
   ssl-cert: "$ssl/certs/server1.sandbox.test.pem"
   ssl-key: "$ssl/private_keys/server1.sandbox.test.pem"
   ssl-ca-cert: "$ssl/certs/ca.pem"
 }
 CONF
+}
+
+load_fleet() {
+  say "Posting $FLEET generated nodes to $(puppetdb_url)"
+  (
+    cd "$ROOT" || exit
+    maven -q test-compile dependency:build-classpath -Dmdep.outputFile=target/test.classpath &&
+      "$JAVA" -XX:+UseSerialGC -cp "target/test-classes:target/classes:$(<target/test.classpath)" \
+        flyloft.bench.LoadFleet "$DIR" "$FLEET"
+  ) >&2 || die "the fleet was not loaded. The sandbox is running: bin/demo stop --dir $DIR"
 }

@@ -33,6 +33,7 @@ sandbox_start() {
   write_env
   trap - EXIT INT TERM
   unlock_sandbox
+  ((FLEET == 0)) || load_fleet
   say "Ready at $(server_url 1) after $((SECONDS - began)) s. Addresses and certificates: $DIR/env"
 }
 
@@ -77,7 +78,8 @@ write_env() {
   {
     assign SERVER_URL "$(server_url 1)"
     for ((number = 2; number <= SERVERS; number++)); do assign "SERVER${number}_URL" "$(server_url $number)"; done
-    [[ $PUPPETDB == false ]] || assign PDB_URL "$(puppetdb_url)"
+    if uses_terminus || [[ $STOCK == false ]]; then assign PDB_URL "$(puppetdb_url)"; fi
+    [[ $STOCK == true ]] || assign PDB_PLAIN_URL "http://127.0.0.1:$(plain_puppetdb_port)"
     assign CA_CERT "$DIR/server1/ssl/certs/ca.pem"
     assign ADMIN_CERT "$DIR/admin/cert.pem"
     assign ADMIN_KEY "$DIR/admin/key.pem"

@@ -9,6 +9,10 @@ launch_server() {
   local home=$DIR/server$1 plugins=() what="Puppet Server $PUPPET"
   if is_running "server$1"; then return; fi
   need_free_port "$(server_port "$1")"
+  if [[ $STOCK == false && $1 == 1 ]]; then
+    need_free_port "$(puppetdb_port)"
+    need_free_port "$(plain_puppetdb_port)"
+  fi
   configure_server "$1"
   choose_jvm_flags
   if [[ $STOCK == false ]]; then

@@ -20,7 +20,7 @@ configure_server() {
        s|</pattern>| \"%responseHeader{X-Flyloft-Cache}\"&|" "$packaged/request-logging.xml" |
     generate "$home/request-logging.xml"
   copy_given_files "$home"
-  if [[ $PUPPETDB == true ]]; then connect_to_puppetdb "$home"; else rm -f "$home"/puppet/{routes.yaml,puppetdb.conf}; fi
+  if uses_terminus; then connect_to_puppetdb "$home"; else rm -f "$home"/puppet/{routes.yaml,puppetdb.conf}; fi
   if [[ $STOCK == true ]]; then rm -f "$home/conf.d/flyloft.conf"; else install_flyloft "$number"; fi
 }
 
@@ -36,7 +36,7 @@ puppet_conf() {
   [[ $PRODUCTION == true ]] || settings[keylength]=2048
   # Debian 12's modules predate Puppet 8's strict mode.
   [[ $PUPPET == 7 ]] || settings[strict]=warning
-  [[ $PUPPETDB == false ]] || settings+=([storeconfigs]=true [storeconfigs_backend]=puppetdb [reports]=puppetdb)
+  ! uses_terminus || settings+=([storeconfigs]=true [storeconfigs_backend]=puppetdb [reports]=puppetdb)
   for setting in "${PUPPET_SETTINGS[@]}"; do settings[${setting%%=*}]=${setting#*=}; done
   echo '[main]'
   for name in "${!settings[@]}"; do echo "$name = ${settings[$name]}"; done | sort
@@ -54,7 +54,7 @@ bootstrap_cfg() {
 
 puppetserver_conf() {
   local home=$DIR/server$1 termini=''
-  [[ $PUPPETDB == false ]] || termini=", \"$HOST/termini/usr/lib/ruby/vendor_ruby\""
+  ! uses_terminus || termini=", \"$HOST/termini/usr/lib/ruby/vendor_ruby\""
   cat <<CONF
 global.logging-config: "$home/logback.xml"
 product.check-for-updates: false
@@ -113,6 +113,11 @@ install_flyloft() {
     echo "  data-dir: \"$home/data\""
     if needs_postgres; then echo "  database.url: \"$(database_url)\""; else echo "  database.managed.port: $(postgres_port)"; fi
     if (($1 > 1)); then echo "  encryption.key-file: \"$home/encryption.key\""; fi
+    echo "  puppetdb.allow: [\"$ADMIN_NAME\"]"
+    echo "  puppetdb.allow-read: [\"$READER_NAME\"]"
+    if (($1 == 1)); then
+      echo "  puppetdb.listen { host: \"127.0.0.1\", ssl-port: $(puppetdb_port), plain-port: $(plain_puppetdb_port) }"
+    fi
     echo "}"
   } | generate "$home/conf.d/flyloft.conf"
 }

@@ -1,13 +1,22 @@
 (ns flyloft.ring
   "Converts between Ring's maps and Flyloft's requests and responses."
   (:require [clojure.java.io :as io]
-            [clojure.string :as str])
+            [clojure.string :as str]
+            [puppetlabs.ssl-utils.core :as ssl-utils])
   (:import (flyloft.http Client Request Response)
            (java.io InputStream)
            (java.nio.charset StandardCharsets)))
 
+(defn with-tls-client
+  "Names the client of a request that auth.conf has not seen. Only the connection counts, no header."
+  [{certificate :ssl-client-cert :as request}]
+  (let [certname (some-> certificate ssl-utils/get-cn-from-x509-certificate)]
+    (assoc request :authorization {:name certname
+                                   :authenticated (not (str/blank? certname))
+                                   :certificate certificate})))
+
 (defn ring->request
-  "The Ring request must have passed auth.conf, which names its client."
+  "The Ring request must have passed auth.conf or with-tls-client, which name its client."
   ^Request [{:keys [request-method uri query-string headers body authorization remote-addr]}]
   (Request. (str/upper-case (name request-method))
             uri

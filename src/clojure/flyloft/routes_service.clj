@@ -1,18 +1,53 @@
 (ns flyloft.routes-service
-  "Mounts Flyloft's own routes behind auth.conf. It is apart from flyloft-service because it needs
-  the CA, which in turn needs that service."
-  (:require [flyloft.ring :as ring]
-            [puppetlabs.trapperkeeper.core :refer [defservice]])
-  (:import (flyloft.host Flyloft)))
+  "Mounts Flyloft's own routes behind auth.conf, and opens its extra ports. It is apart from
+  flyloft-service because it needs the CA, which in turn needs that service."
+  (:require [flyloft.listeners :as listeners]
+            [flyloft.ring :as ring]
+            [puppetlabs.trapperkeeper.core :refer [defservice]]
+            [puppetlabs.trapperkeeper.services :refer [maybe-get-service]])
+  (:import (flyloft.host Flyloft PuppetDbApi)
+           (flyloft.pdb Entrance Listener PdbStatus RawPath)))
+
+(defn- answer [^PuppetDbApi api entrance request]
+  (ring/response->ring (.handle api entrance (ring/ring->request request))))
+
+(defn- pdb-handler
+  "auth.conf sees the path normalised, and the routes get it as it was sent."
+  [api authorize]
+  (let [authorized (authorize #(answer api Entrance/HOST (assoc % :uri (::sent-uri %))))]
+    (fn [{:keys [uri] :as request}]
+      (authorized (assoc request :uri (RawPath/normalised uri) ::sent-uri uri)))))
+
+(defn- pdb-status [^PuppetDbApi api]
+  (let [details (.status api)]
+    {:state (if (get details "read_db_up?") :running :error)
+     :status (into {} details)}))
 
 (defservice flyloft-routes-service
-  [[:FlyloftService get-flyloft]
-   [:CaService get-auth-handler]
-   [:WebserverService add-ring-handler]]
+  {:required [[:FlyloftService get-flyloft]
+              [:CaService get-auth-handler]
+              [:StatusService register-status]
+              [:WebserverService add-ring-handler]]
+   :optional [FilesystemWatchService]}
   (init [_ context]
     (let [^Flyloft flyloft (get-flyloft)]
       (when (.servesMetrics flyloft)
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.metrics flyloft (ring/ring->request %))))
                           "/flyloft/metrics"
-                          {:normalize-request-uri true})))
-    context))
+                          {:normalize-request-uri true}))
+      (when-let [api (.orElse (.puppetDb flyloft) nil)]
+        (add-ring-handler (pdb-handler api (get-auth-handler)) "/pdb")
+        (register-status PdbStatus/SERVICE PdbStatus/VERSION 1 (fn [_level] (pdb-status api)))))
+    (assoc context :servers (atom [])))
+  ;; By now the server's certificate and the CRL are on disk, whichever CA made them.
+  (start [this context]
+    (when-let [^PuppetDbApi api (.orElse (.puppetDb ^Flyloft (get-flyloft)) nil)]
+      (doseq [^Listener listener (.listeners api)]
+        (swap! (:servers context) conj
+               (listeners/open! listener
+                                #(answer api (.entrance listener) (ring/with-tls-client %))
+                                (maybe-get-service this :FilesystemWatchService)))))
+    context)
+  (stop [_ context]
+    (run! listeners/close! (some-> (:servers context) deref))
+    (dissoc context :servers)))

@@ -15,12 +15,14 @@ import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
+import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** One start of Flyloft: wires every feature by constructor, and ends all that it started. */
@@ -39,6 +41,7 @@ public final class Flyloft implements AutoCloseable {
   private final Map<String, Object> hostConfig;
   private final Forwarding forwarding;
   private final AgentRuns runs;
+  private final Optional<PuppetDbApi> puppetDb;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
 
@@ -63,10 +66,19 @@ public final class Flyloft implements AutoCloseable {
               keyring,
               Clock.systemUTC(),
               forwarding.outbox());
+      Queries queries = lifetime.add(new Queries(settings, database));
       runs =
           new AgentRuns(
               bridge, host, database, keyring, inventory, cluster.scheduler(), metrics, lifetime);
-      monitoring = new Monitoring(metrics, cluster, runs);
+      String pdbState = PuppetDbApi.state(settings);
+      puppetDb =
+          pdbState.equals("on")
+              ? Optional.of(
+                  lifetime.add(
+                      new PuppetDbApi(
+                          settings, puppet, hostConfig, database, inventory, queries, forwarding)))
+              : Optional.empty();
+      monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
     } catch (RuntimeException e) {
       lifetime.close();
@@ -81,12 +93,20 @@ public final class Flyloft implements AutoCloseable {
 
   /** Called only where ca.cfg names Flyloft's CA. It stops with the rest. */
   public CaServer startCa(Map<String, String> ownExtensions, Runnable reloadHost) {
-    return new CaServer(
-        Ca.open(caSettings, database, keyring),
-        new StockSettings(puppet, hostConfig, ownExtensions),
-        cluster,
-        metrics,
-        reloadHost);
+    CaServer ca =
+        new CaServer(
+            Ca.open(caSettings, database, keyring),
+            new StockSettings(puppet, hostConfig, ownExtensions),
+            cluster,
+            metrics,
+            reloadHost);
+    puppetDb.ifPresent(api -> api.distrust(ca::refusal));
+    return ca;
+  }
+
+  /** Empty unless it is switched on. */
+  public Optional<PuppetDbApi> puppetDb() {
+    return puppetDb;
   }
 
   public boolean servesMetrics() {

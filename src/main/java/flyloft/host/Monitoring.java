@@ -17,11 +17,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The status entry and the Prometheus metrics. Anyone may read the first, so it holds no names. */
-record Monitoring(PrometheusRegistry metrics, Cluster cluster, AgentRuns runs) {
+record Monitoring(PrometheusRegistry metrics, Cluster cluster, AgentRuns runs, String puppetDb) {
   Map<String, Object> status() {
     Map<String, Object> status = new LinkedHashMap<>();
     status.put("database", databaseState());
-    status.put("features", runs.features());
+    Map<String, String> features = new LinkedHashMap<>(runs.features());
+    features.put("puppetdb", puppetDb);
+    status.put("features", features);
     status.put("catalog_hits", counts("flyloft_catalog_hits").getOrDefault("", 0L));
     status.put("catalog_misses", counts("flyloft_catalog_misses"));
     status.put("catalog_uncacheable", counts("flyloft_catalog_uncacheable"));

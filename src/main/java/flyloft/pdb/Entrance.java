@@ -1,0 +1,11 @@
+package flyloft.pdb;
+
+/** The port on which a request came in. */
+public enum Entrance {
+  /** Puppet Server's own port, behind auth.conf. The host serves /status and /metrics there. */
+  HOST,
+  /** The extra listener that requires a client certificate. */
+  TLS,
+  /** The extra listener without TLS, which only this machine can reach. */
+  PLAIN
+}
