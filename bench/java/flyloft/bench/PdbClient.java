@@ -35,26 +35,29 @@ final class PdbClient implements AutoCloseable {
 
   /** Facts, catalog and report, each compressed and addressed as the terminus does it. */
   void sendRun(Fleet fleet, int node, int run) {
+    for (Fleet.Kind kind : Fleet.Kind.values()) {
+      send(fleet, kind, node, run);
+    }
+  }
+
+  void send(Fleet fleet, Fleet.Kind kind, int node, int run) {
     Connection connection =
         connections.computeIfAbsent(Thread.currentThread(), thread -> caller.connect());
-    for (Fleet.Kind kind : Fleet.Kind.values()) {
-      String target =
-          "/pdb/cmd/v1?command=%s&version=%d&certname=%s&producer-timestamp=%s"
-              .formatted(
-                  kind.command().replace(' ', '_'),
-                  kind.version(),
-                  fleet.certname(node),
-                  URLEncoder.encode(
-                      fleet.run(node, run).start().toString(), StandardCharsets.UTF_8));
-      byte[] payload = fleet.payload(kind, node, run);
-      connection
-          .send(
-              Call.of("POST", target)
-                  .withBody("application/json", gzip(payload))
-                  .withHeader("Content-Encoding", "gzip")
-                  .withHeader("X-Uncompressed-Length", Integer.toString(payload.length)))
-          .orThrow();
-    }
+    String target =
+        "/pdb/cmd/v1?command=%s&version=%d&certname=%s&producer-timestamp=%s"
+            .formatted(
+                kind.command().replace(' ', '_'),
+                kind.version(),
+                fleet.certname(node),
+                URLEncoder.encode(fleet.run(node, run).start().toString(), StandardCharsets.UTF_8));
+    byte[] payload = fleet.payload(kind, node, run);
+    connection
+        .send(
+            Call.of("POST", target)
+                .withBody("application/json", gzip(payload))
+                .withHeader("Content-Encoding", "gzip")
+                .withHeader("X-Uncompressed-Length", Integer.toString(payload.length)))
+        .orThrow();
   }
 
   private static byte[] gzip(byte[] plain) {
