@@ -1,51 +1,114 @@
 package flyloft.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.http.Json;
 import flyloft.http.Problem;
+import flyloft.inventory.RetentionSettings;
+import flyloft.query.pql.Pql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Answers queries, on a pool of its own. A bad query is a 400 {@link Problem}. */
 public final class Queries implements AutoCloseable {
-  private final Database pool;
+  private static final Pattern AST_TEXT = Pattern.compile("[\\s\uFEFF]*+\\[");
+
+  private final Duration timeout;
+  private final Duration nodePurgeTtl;
+  private final int maxSize;
+  private final QueryStore store;
 
   public Queries(Settings settings, Database database) {
-    pool =
-        database.separatePool(
-            "flyloft-query", settings.number("query.pool-size", 1, 1000), "SET jit = off");
+    timeout = settings.duration("query.timeout");
+    nodePurgeTtl = RetentionSettings.from(settings).nodePurgeTtl();
+    maxSize = (int) settings.bytes("query.max-size", 1 << 30);
+    store = new QueryStore(database, settings.number("query.pool-size", 1, 1000), timeout);
   }
 
   /** The root route's answer to a PQL string or an AST array, in an order that never varies. */
   public byte[] answer(JsonNode query, NodeScope scope) {
-    throw new Problem(501, "Queries are not built yet");
+    try (Answer answer = start(query, new SqlCompiler.Context(scope, nodePurgeTtl, true))) {
+      return answer.readAllBytes();
+    } catch (IOException e) {
+      throw unwrapped(e);
+    }
   }
 
   /** Hands over the rows of the root route's answer one by one, in constant memory. */
   public void forEachRow(JsonNode query, NodeScope scope, Consumer<JsonNode> consumer) {
-    Json.read(answer(query, scope)).forEach(consumer);
+    try (Answer answer = start(query, context(scope));
+        MappingIterator<JsonNode> rows = Json.MAPPER.readerFor(JsonNode.class).readValues(answer)) {
+      while (rows.hasNextValue()) {
+        consumer.accept(rows.nextValue());
+      }
+    } catch (IOException e) {
+      throw unwrapped(e);
+    }
   }
 
   public long activeNodes() {
-    return overActiveNodes("count(*)");
+    return active(Entities.NODES);
   }
 
   public long activeResources() {
-    return overActiveNodes("coalesce(sum(catalog_resource_count), 0)");
+    return active(Entities.RESOURCES);
   }
 
-  private long overActiveNodes(String total) {
-    return pool.query(
-        db ->
-            db.createQuery(
-                    "SELECT " + total + " FROM node WHERE deactivated IS NULL AND expired IS NULL")
-                .mapTo(long.class)
-                .one());
+  private long active(Entity entity) {
+    Sql count = SqlCompiler.total(context(NodeScope.ALL), Select.all(entity).hidingInactive(true));
+    try (Session session = store.open(timeout)) {
+      return session.number(count);
+    }
+  }
+
+  private Answer start(JsonNode query, SqlCompiler.Context context) {
+    Statement statement = SqlCompiler.rows(context, Select.ofFrom(ast(query)).hidingInactive(true));
+    return new Answer(store.open(timeout), statement, Answer.Shape.ARRAY, false);
+  }
+
+  private static RuntimeException unwrapped(IOException failure) {
+    return failure.getCause() instanceof RuntimeException cause
+        ? cause
+        : new UncheckedIOException(failure);
+  }
+
+  /** A string is PQL, unless it begins as a JSON array does. */
+  JsonNode ast(JsonNode query) {
+    if (!query.isTextual()) {
+      return query;
+    }
+    String text = query.asText();
+    if (text.length() > maxSize) {
+      throw new Problem(
+          413,
+          "The query is too large: the limit is " + maxSize + " bytes (flyloft.query.max-size)");
+    }
+    return AST_TEXT.matcher(text).lookingAt()
+        ? Parameters.json(text, "The query")
+        : Pql.parse(text);
+  }
+
+  SqlCompiler.Context context(NodeScope scope) {
+    return new SqlCompiler.Context(scope, nodePurgeTtl, false);
+  }
+
+  /** A caller may ask for less time than the setting allows, but not for more. */
+  Session open(Optional<Duration> asked) {
+    return store.open(asked.filter(limit -> limit.compareTo(timeout) < 0).orElse(timeout));
+  }
+
+  int maxSize() {
+    return maxSize;
   }
 
   @Override
   public void close() {
-    pool.close();
+    store.close();
   }
 }
