@@ -70,6 +70,18 @@ CONF
   [[ $PUPPET == 7 ]] || echo 'include_legacy_facts = true'
 }
 
+# The actions call `puppetserver`, which here has to be this sandbox's.
+sandbox_node() {
+  local home=$DIR/server1
+  use_host "$PUPPET"
+  mkdir -p "$home/bin"
+  printf '#!/usr/bin/env bash\nexec %q cli --dir %q "$@"\n' "$ROOT/bin/demo" "$DIR" >"$home/bin/puppetserver"
+  chmod +x "$home/bin/puppetserver"
+  export FLYLOFT_CACHE=$CACHE
+  PATH=$home/bin:$PATH HOME=$home host_ruby "$LIB/node_cli.rb" "$@" --confdir "$home/puppet" --vardir "$home/var" \
+    --codedir "$(code_dir 1)" --logdir "$home/var/log" --rundir "$home/run"
+}
+
 sandbox_cli() {
   local home=$DIR/server1 subcommand=${1:-}
   case $subcommand in

@@ -5,15 +5,8 @@ require 'puppet/indirector/catalog/compiler'
 
 # Loaded first into each JRuby, after Puppet.
 module Flyloft
-  INDIRECTIONS = %i[node facts catalog report resource file_content file_metadata].freeze
-
   class << self
-    attr_reader :bridge
-
-    def bridge=(bridge)
-      @bridge = bridge
-      bridge.describe_puppet(JSON.generate(description))
-    end
+    attr_accessor :bridge
 
     # The tracer hooks private methods of Puppet. If one is gone, it cannot vouch for any catalog.
     def hook(target, hooks)
@@ -23,33 +16,29 @@ module Flyloft
       missing ? bridge.cannot_trace("this Puppet has no #{target}##{missing}") : target.prepend(hooks)
     end
 
+    # Calls a method of flyloft.host.RubyInventory, whose failures become Puppet's.
+    def inventory(method, *arguments)
+      bridge.inventory.public_send(method, *arguments)
+    rescue Java::JavaLang::RuntimeException => e
+      raise Puppet::Error, e.message
+    end
+
+    # Bytes that are not UTF-8 become U+FFFD.
+    def to_json_text(data)
+      JSON.generate(data, max_nesting: false)
+    rescue JSON::GeneratorError, EncodingError
+      JSON.generate(scrubbed(data), max_nesting: false)
+    end
+
     private
 
-    # The fields of flyloft.puppet.PuppetSettings.
-    def description
-      names = Puppet.settings.each_key.to_a
-      {
-        values: names.to_h { |name| [name, setting_text(name)] },
-        pathSettings: names.select { |name| Puppet.settings.setting(name).is_a?(Puppet::Settings::FileSetting) },
-        termini: termini,
-        serverFacts: Puppet::Resource::Catalog.indirection.terminus(:compiler).instance_variable_get(:@server_facts),
-        runtime: "Puppet #{Puppet.version}, #{RUBY_ENGINE} #{RUBY_ENGINE_VERSION}"
-      }
-    end
-
-    # Puppet fails on reading some settings that it never uses, such as config_version with $environment.
-    def setting_text(name)
-      value = Puppet.settings[name]
-      value.is_a?(Enumerable) ? value.to_a.join(',') : value.to_s
-    rescue Puppet::Error, Puppet::Settings::SettingsError
-      ''
-    end
-
-    def termini
-      INDIRECTIONS.each_with_object({}) do |name, all|
-        indirection = Puppet::Indirector::Indirection.instance(name)
-        all[name] = indirection&.terminus_class.to_s
-        all["#{name}.cache"] = indirection&.cache_class.to_s
+    def scrubbed(data)
+      case data
+      when Hash then data.to_h { |key, value| [scrubbed(key), scrubbed(value)] }
+      when Array then data.map { |value| scrubbed(value) }
+      when String then data.dup.force_encoding(Encoding::UTF_8).scrub
+      when Float then data.finite? ? data : data.to_s
+      else data
       end
     end
   end

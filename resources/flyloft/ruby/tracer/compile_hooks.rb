@@ -66,10 +66,12 @@ module Flyloft
       end
     end
 
-    # Even without storeconfigs, so that a catalog does not look cacheable until the day it is switched on.
+    # Java records what Flyloft's own terminus answers. What another one does, it cannot know.
     module ExportedCollector
       def evaluate
-        Trace.current&.uncacheable('exports', "collects exported resources (#{@type})")
+        if Puppet[:storeconfigs] && Puppet::Resource.indirection.terminus_class != :flyloft_exports
+          Trace.current&.uncacheable('exports', "collects #{@type} from another terminus")
+        end
         super
       end
     end

@@ -127,6 +127,7 @@ class BusySiteIT {
   void theClassifierIsAskedOnceForEachRequest() throws IOException {
     Scratch scratch = new Scratch(sandbox, show("\"${tier} ${trusted['external']['owner']}\""));
     Files.writeString(SITE.resolve("enc.calls"), "");
+    Files.writeString(SITE.resolve("trusted.calls"), "");
     scratch.assertMissThenHit("new", "gold ops");
     say("enc", "parameters: {tier: silver}");
     scratch.assertMissThenHit("classification", "silver ops");
@@ -134,6 +135,8 @@ class BusySiteIT {
     scratch.assertMissThenHit("classification", "silver dev");
 
     assertThat(Files.readAllLines(SITE.resolve("enc.calls"))).hasSize(6);
+    assertThat(Files.readAllLines(SITE.resolve("trusted.calls"))).hasSize(6);
+    assertThat(sandbox.admin().get("/pdb/query/v4/nodes/" + NODE + "/facts/trusted").json().at("/0/value/external/owner").asText()).isEqualTo("dev");
 
     say("enc", "environment: production");
     Reply elsewhere = scratch.ask();

@@ -222,14 +222,4 @@ class CatalogCacheIT {
     assertThat(sandbox.node(NODE).send(insisting).cacheVerdict())
         .isEqualTo("miss; reason=no-cache");
   }
-
-  @Test
-  void collectingExportsIsUncacheable() {
-    String node = "peer1.example.test";
-
-    Reply reply = sandbox.node(node).send(AgentCalls.catalog(node, AgentCalls.facts(node)));
-
-    assertThat(reply.orThrow().cacheVerdict())
-        .isEqualTo("uncacheable; reason=exports: collects exported resources (Host)");
-  }
 }

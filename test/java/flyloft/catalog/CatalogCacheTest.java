@@ -8,6 +8,7 @@ import flyloft.db.Database;
 import flyloft.db.TestPostgres;
 import flyloft.http.Client;
 import flyloft.http.Json;
+import flyloft.inventory.CompiledCatalog;
 import flyloft.inventory.Facts;
 import flyloft.puppet.PuppetSettings;
 import flyloft.secrets.Keyring;
@@ -106,7 +107,7 @@ class CatalogCacheTest {
             List.of(input),
             "application/json",
             Json.MAPPER.createObjectNode(),
-            new byte[0],
+            CompiledCatalog.of(new byte[0]),
             PackedCatalog.of("{\"a\":1}".getBytes(UTF_8)),
             cache.expiryFromNow()));
   }
@@ -122,6 +123,7 @@ class CatalogCacheTest {
 
   private World world(String setting, String value) {
     var puppet = new PuppetSettings(Map.of(setting, value), Set.of(), Map.of(), Map.of(), "7");
-    return new World(new ThisServer(puppet, null, new Interpreters(List.of()), null), request);
+    return new World(
+        new ThisServer(puppet, null, new Interpreters(List.of()), null, null), request, null, null);
   }
 }

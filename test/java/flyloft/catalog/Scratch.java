@@ -18,13 +18,20 @@ public final class Scratch {
   public static final String NODE = "scratch.example.test";
 
   public final String environment = "scratch_" + UUID.randomUUID().toString().substring(0, 8);
-  public final ObjectNode facts = AgentCalls.facts(NODE);
+  public final String node;
+  public final ObjectNode facts;
   private final Sandbox sandbox;
   private final Caller caller;
 
   public Scratch(Sandbox sandbox, String siteManifest) {
+    this(sandbox, NODE, siteManifest);
+  }
+
+  public Scratch(Sandbox sandbox, String node, String siteManifest) {
     this.sandbox = sandbox;
-    caller = sandbox.node(NODE);
+    this.node = node;
+    facts = AgentCalls.facts(node);
+    caller = sandbox.node(node);
     write("manifests/site.pp", siteManifest);
   }
 
@@ -51,7 +58,16 @@ public final class Scratch {
   }
 
   public Call call() {
-    return AgentCalls.catalog(NODE, facts, environment, UUID.randomUUID());
+    return AgentCalls.catalog(node, facts, environment, UUID.randomUUID());
+  }
+
+  /** A request to /puppet/v4/catalog. {@code more} is further fields, each with its comma. */
+  public Call v4(String more, boolean persist) {
+    String body =
+        """
+        {%s "certname": "%s", "environment": "%s", "persistence": {"facts": %b, "catalog": %b}}
+        """;
+    return Call.post("/puppet/v4/catalog", "application/json", body.formatted(more, node, environment, persist, persist));
   }
 
   public Reply ask() {

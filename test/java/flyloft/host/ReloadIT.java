@@ -90,11 +90,15 @@ class ReloadIT {
   void withoutPostgresACatalogIsRefusedForNowAndFilesAreServed() {
     scratch.assertMissThenHit("new", "1");
     var node = sandbox.node(Scratch.NODE);
+    // With its facts given and nothing to save, only the collector needs the database.
+    Call collecting = new Scratch(sandbox, "Host <<| |>>").v4("\"facts\": {\"values\": {}},", false);
+    sandbox.admin().send(collecting).orThrow();
 
     sandbox.end("postgres", "INT");
 
     assertThat(scratch.ask().status()).isEqualTo(503);
     assertThat(scratch.ask().header("Retry-After")).isEqualTo("10");
+    assertThat(sandbox.admin().send(collecting).status()).isEqualTo(503);
     node.get("/puppet/v3/file_metadatas/plugins?environment=production").orThrow();
     assertThat(sandbox.cli("flyloft", "status").status()).isEqualTo(1);
     sandbox.reload();

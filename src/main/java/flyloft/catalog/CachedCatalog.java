@@ -1,20 +1,21 @@
 package flyloft.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.inventory.CompiledCatalog;
 import java.util.List;
 
 /**
  * A catalog and the trace that says when it may be served again.
  *
  * @param summary the environment, code id and version that it was compiled with
- * @param digest the address of its content in the inventory
+ * @param stored what the inventory holds of it
  * @param expiresAt in epoch milliseconds
  */
 record CachedCatalog(
     List<Input> inputs,
     String contentType,
     ObjectNode summary,
-    byte[] digest,
+    CompiledCatalog stored,
     PackedCatalog body,
     long expiresAt) {
 
@@ -32,7 +33,11 @@ record CachedCatalog(
             .toArray(String[]::new));
   }
 
+  int size() {
+    return body.deflated().length + stored.packed().length;
+  }
+
   CachedCatalog withInputs(List<Input> equal) {
-    return new CachedCatalog(equal, contentType, summary, digest, body, expiresAt);
+    return new CachedCatalog(equal, contentType, summary, stored, body, expiresAt);
   }
 }

@@ -48,8 +48,7 @@ public final class CatalogCache {
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(settings.memory())
-            .weigher(
-                (Key key, CachedCatalog entry) -> entry.body().deflated().length + ENTRY_OVERHEAD)
+            .weigher((Key key, CachedCatalog entry) -> entry.size() + ENTRY_OVERHEAD)
             .build();
   }
 

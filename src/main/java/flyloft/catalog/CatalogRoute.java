@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Params;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -8,6 +9,7 @@ import flyloft.inventory.Facts;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.inventory.Submissions;
+import flyloft.inventory.TrustedFacts;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.Protocol;
 import flyloft.puppet.PuppetSettings;
@@ -73,28 +75,38 @@ public final class CatalogRoute {
     if (strange.isPresent()) {
       return uncached(stock.passOn(strange.get(), body), strange.get(), "");
     }
+    Outputs outputs = new Outputs(server.programs());
+    Optional<ObjectNode> trusted =
+        new TrustedFacts(server.puppet(), outputs::of).of(request.client());
+    if (trusted.isEmpty()) {
+      return uncached(stock.passOn("command", body), "command", "trusted_external_command failed");
+    }
     // The agent escapes its facts twice.
     Optional<Facts> sent =
         params
             .bytes("facts")
-            .map(json -> inventory.parseFacts(Params.unescape(json), certname, request.client()));
+            .map(
+                json ->
+                    Facts.parse(Params.unescape(json), certname, trusted.get(), inventory.now()));
     Optional<Facts> facts = sent.or(() -> inventory.findFacts(certname));
+    String environment = Protocol.environment(params).orElseThrow();
+    String producer = server.puppet().get("node_name_value");
     Exchange exchange =
         new Exchange(
             certname,
-            Protocol.environment(params).orElseThrow(),
-            sent,
+            new SentFacts(inventory, sent.map(found -> found.toCommand(environment, producer))),
+            outputs,
             params,
             request.acceptsGzip(),
             reason -> alreadyStored.during(facts, () -> stock.passOn(reason, body)));
 
     if (!cacheEnabled) {
-      return catalogs.compileUntraced(exchange, "cache-off");
+      return catalogs.askPuppet(exchange, "cache-off");
     }
     Optional<String> idle = whyIdle();
     if (idle.isPresent() || facts.isEmpty()) {
       String reason = idle.isPresent() ? "server" : "no-facts";
-      return uncached(catalogs.compileUntraced(exchange, reason), reason, idle.orElse(""));
+      return uncached(catalogs.askPuppet(exchange, reason), reason, idle.orElse(""));
     }
     CatalogRequest understood = CatalogRequest.of(request, params, facts.get(), server);
     return request.header("cache-control").contains("no-cache")

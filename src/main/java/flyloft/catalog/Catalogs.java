@@ -1,12 +1,9 @@
 package flyloft.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Gzip;
 import flyloft.http.Response;
-import flyloft.inventory.Catalog;
 import flyloft.inventory.CatalogDocument;
 import flyloft.inventory.Inventory;
 import java.io.ByteArrayInputStream;
@@ -15,9 +12,6 @@ import java.util.UUID;
 
 /** Serves a catalog from the cache, or has Puppet compile it. Either way the inventory is told. */
 final class Catalogs {
-  /** Puppet's answer, and the catalog in it if there is one. */
-  private record Compiled(Response response, Optional<CatalogDocument> document, byte[] digest) {}
-
   private final ThisServer server;
   private final Inventory inventory;
   private final CatalogCache cache;
@@ -36,7 +30,7 @@ final class Catalogs {
     return cache.afterAnyCompileUnderWay(
         request,
         () -> {
-          World world = new World(server, request);
+          World world = world(exchange, request);
           CatalogCache.Lookup lookup = cache.find(request, world);
           if (lookup.hit().isEmpty()) {
             return compile(exchange, request, world, lookup.missReason());
@@ -52,19 +46,12 @@ final class Catalogs {
   private Response answer(Exchange exchange, CachedCatalog cached, JsonNode version) {
     ObjectNode fields = cached.summary().objectNode();
     fields.put("catalog_uuid", UUID.randomUUID().toString()).set("version", version);
-    Catalog served =
-        exchange.served(
-            cached.digest(),
-            cached.body()::content,
-            cached.summary().deepCopy().setAll(fields),
-            producer(),
-            inventory.now());
+    ObjectNode header = cached.summary().deepCopy().setAll(fields);
+    header.put("transaction_uuid", exchange.params().text("transaction_uuid").orElse(null));
+    header.put("job_id", exchange.params().text("job_uuid").orElse(null));
     exchange
         .sentFacts()
-        .ifPresentOrElse(
-            facts ->
-                inventory.saveLive(facts.toCommand(exchange.environment(), producer()), served),
-            () -> inventory.saveLive(served));
+        .saveWith(cached.stored().served(exchange.certname(), header, producer(), inventory.now()));
 
     byte[] gzip = cached.body().gzipWith(fields);
     return counters.hit(
@@ -74,24 +61,26 @@ final class Catalogs {
   }
 
   Response compile(Exchange exchange, CatalogRequest request, String reason) {
-    return compile(exchange, request, new World(server, request), reason);
+    return compile(exchange, request, world(exchange, request), reason);
   }
 
   private Response compile(Exchange exchange, CatalogRequest request, World world, String reason) {
     Recording recording = new Recording(server, world, request.certname());
-    Compiled compiled;
+    Response compiled;
     server.interpreters().attach(recording);
     try {
       compiled = askPuppet(exchange, "compile");
     } finally {
       server.interpreters().detach();
     }
-    Response response = compiled.response();
-    if (compiled.document().isEmpty() || !request.prefers(contentType(response))) {
-      String kind = response.status() == 200 ? "format" : "failed";
-      return counters.uncacheable(response, new Uncacheable(kind, ""));
+    String type = contentType(compiled);
+    if (compiled.status() != 200 || !type.contains("json") || !request.prefers(type)) {
+      String kind = compiled.status() == 200 ? "format" : "failed";
+      return counters.uncacheable(compiled, new Uncacheable(kind, ""));
     }
-    CatalogDocument document = compiled.document().get();
+    byte[] body = compiled.readBody();
+    Response response = new Response(200, compiled.headers(), new ByteArrayInputStream(body));
+    CatalogDocument document = CatalogDocument.parse(body);
     Optional<Uncacheable> why = recording.conclude(document.summary().path("code_id").textValue());
     if (why.isPresent()) {
       return counters.uncacheable(response, why.get());
@@ -100,40 +89,22 @@ final class Catalogs {
         request,
         new CachedCatalog(
             recording.inputs(),
-            contentType(response),
+            type,
             document.summary(),
-            compiled.digest(),
+            recording.stored(),
             PackedCatalog.of(document.content()),
             cache.expiryFromNow()));
     return counters.miss(response, reason);
   }
 
-  Response compileUntraced(Exchange exchange, String reason) {
-    return askPuppet(exchange, reason).response();
+  /** As on a stock server, the facts are kept even if the compile fails. Ruby saves the catalog. */
+  Response askPuppet(Exchange exchange, String reason) {
+    exchange.sentFacts().save();
+    return exchange.puppet().apply(reason);
   }
 
-  // As on a stock server, the facts are kept even if the compile fails.
-  private Compiled askPuppet(Exchange exchange, String reason) {
-    exchange
-        .sentFacts()
-        .ifPresent(
-            facts -> inventory.saveLive(facts.toCommand(exchange.environment(), producer())));
-    Response response = exchange.puppet().apply(reason);
-    if (response.status() != 200 || !contentType(response).contains("json")) {
-      return new Compiled(response, Optional.empty(), new byte[0]);
-    }
-    byte[] body = response.readBody();
-    CatalogDocument document = CatalogDocument.parse(body);
-    byte[] digest = new Fingerprint().add(document.content()).finish().getBytes(UTF_8);
-    // Only a compile gives it a version. Without one it just sends the agent to another
-    // environment.
-    if (!document.summary().path("version").isNull()) {
-      inventory.saveLive(
-          exchange.served(
-              digest, document::content, document.summary(), producer(), inventory.now()));
-    }
-    Response again = new Response(200, response.headers(), new ByteArrayInputStream(body));
-    return new Compiled(again, Optional.of(document), digest);
+  private World world(Exchange exchange, CatalogRequest request) {
+    return new World(server, request, exchange.outputs(), exchange.sentFacts()::save);
   }
 
   private String producer() {

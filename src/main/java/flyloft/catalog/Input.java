@@ -28,7 +28,11 @@ record Input(String type, List<List<String>> keys, String digest) {
     PATHS("file"),
     CODE_ID("code-id"),
     /** The output of an ENC, or of trusted_external_command. */
-    COMMANDS("classification");
+    COMMANDS("classification"),
+    /** What collectors got. A key is a type, the collecting node and its filter in JSON. */
+    EXPORTS("exports"),
+    /** What puppetdb_query answered. A key is the query in JSON. */
+    QUERIES("query");
 
     final String label;
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.code.CodeSnapshot;
 import flyloft.http.Json;
+import flyloft.inventory.CompiledCatalog;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -13,8 +14,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the inputs of one compile. The public methods are the tracer's, on the same thread. */
@@ -33,6 +36,7 @@ public final class Recording {
   private final Input codeId;
   private @Nullable CodeSnapshot code;
   private @Nullable Uncacheable uncacheable;
+  private @Nullable CompiledCatalog stored;
   private boolean finished;
 
   Recording(ThisServer server, World world, String certname) {
@@ -117,6 +121,42 @@ public final class Recording {
     return output.orElse(null);
   }
 
+  /** What a collector on that node gets. */
+  public byte[] collect(String type, String collector, String filter) {
+    return asking(
+        Input.Type.EXPORTS,
+        List.of(type, collector, filter),
+        () -> world.exports(type).answer(collector, filter));
+  }
+
+  /** What puppetdb_query gets. */
+  public byte[] query(String query) {
+    return asking(Input.Type.QUERIES, List.of(query), () -> world.answer(query));
+  }
+
+  // A module's Ruby may rescue the failure, and go on to make a catalog.
+  private byte[] asking(Input.Type type, List<String> key, Supplier<byte[]> question) {
+    try {
+      byte[] answer = question.get();
+      if (!keysOf(type).contains(key)) {
+        keysOf(type).add(key);
+      }
+      return answer;
+    } catch (RuntimeException e) {
+      uncacheable("failed", "a query or collection failed");
+      throw e;
+    }
+  }
+
+  /** The catalog went into the inventory in this form, as it must again on each hit. */
+  public void storedAs(CompiledCatalog catalog) {
+    stored = catalog;
+  }
+
+  CompiledCatalog stored() {
+    return Objects.requireNonNull(stored);
+  }
+
   /** Takes the keys that Ruby collected: a JSON list of lists, each beginning with its kind. */
   public void finish(String json, LoadedRuby interpreter) {
     keysOf(Input.Type.VARIABLES);
@@ -135,7 +175,7 @@ public final class Recording {
 
   /** After Puppet has answered: takes the digests, or says why the catalog cannot be kept. */
   Optional<Uncacheable> conclude(@Nullable String compiledCodeId) {
-    if (!finished || code == null) {
+    if (!finished || code == null || stored == null) {
       uncacheable("not-compiled", "the classifier puts " + certname + " in another environment");
       return Optional.ofNullable(uncacheable);
     }

@@ -38,6 +38,7 @@ public final class ThisServer {
   private final Environments environments;
   private final Interpreters interpreters;
   private final Programs programs;
+  private final OtherNodes otherNodes;
   private final ObjectNode facts;
   private final String runtime;
   private final String allSettings;
@@ -51,11 +52,13 @@ public final class ThisServer {
       PuppetSettings puppet,
       Environments environments,
       Interpreters interpreters,
-      Programs programs) {
+      Programs programs,
+      OtherNodes otherNodes) {
     this.puppet = puppet;
     this.environments = environments;
     this.interpreters = interpreters;
     this.programs = programs;
+    this.otherNodes = otherNodes;
     facts = Json.MAPPER.valueToTree(puppet.serverFacts());
     allSettings = digestOfSettings(name -> true);
     runtime =
@@ -63,6 +66,7 @@ public final class ThisServer {
             interpreters.tracerVersion(),
             puppet.runtime(),
             new TreeMap<>(puppet.termini()).toString(),
+            new TreeMap<>(puppet.oidNames()).toString(),
             digestOfSettings(this::steers));
   }
 
@@ -94,6 +98,10 @@ public final class ThisServer {
 
   Programs programs() {
     return programs;
+  }
+
+  OtherNodes otherNodes() {
+    return otherNodes;
   }
 
   ObjectNode facts() {

@@ -2,6 +2,7 @@ package flyloft.catalog;
 
 import flyloft.code.CodeSnapshot;
 import flyloft.http.Client;
+import flyloft.http.Problem;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.HashMap;
@@ -25,12 +26,17 @@ final class World {
   private final ThisServer server;
   private final CatalogRequest request;
   private final TopScope topScope;
-  // A program runs once for a request, and a compile gets the very answer that was compared.
-  private final Map<List<String>, Optional<String>> outputs = new HashMap<>();
+  private final Outputs outputs;
+  private final Runnable saveFacts;
+  // Each is read once for a request, so its digest is that of the very answer that a compile got.
+  private final Map<String, Collectable> exports = new HashMap<>();
+  private final Map<String, byte[]> answers = new HashMap<>();
 
-  World(ThisServer server, CatalogRequest request) {
+  World(ThisServer server, CatalogRequest request, Outputs outputs, Runnable saveFacts) {
     this.server = server;
     this.request = request;
+    this.outputs = outputs;
+    this.saveFacts = saveFacts;
     topScope = new TopScope(request.facts().values(), server.facts());
   }
 
@@ -53,8 +59,17 @@ final class World {
   }
 
   Optional<String> output(List<String> command) {
-    return outputs.computeIfAbsent(
-        command, unused -> Optional.ofNullable(server.programs().output(command, false)));
+    return outputs.of(command);
+  }
+
+  Collectable exports(String type) {
+    return exports.computeIfAbsent(type, server.otherNodes()::exports);
+  }
+
+  /** A compile's query sees the facts that came with its request, so a check's must too. */
+  byte[] answer(String query) {
+    saveFacts.run();
+    return answers.computeIfAbsent(query, server.otherNodes()::answer);
   }
 
   private String digest(Input.Type type, List<List<String>> keys) {
@@ -69,7 +84,21 @@ final class World {
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
       case CODE_ID -> digestOfCodeId(server.programs().codeId(request.environment()));
       case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
+      case EXPORTS -> each(keys, key -> exports(key.get(0)).digest(key.get(1), key.get(2)));
+      case QUERIES -> each(keys, key -> digestOfAnswer(key.get(0)));
     };
+  }
+
+  // A query that has begun to fail is left to the compile, which says where it stands.
+  private String digestOfAnswer(String query) {
+    try {
+      return new Fingerprint().add(answer(query)).finish();
+    } catch (Problem problem) {
+      if (problem.retryAfter().isPresent()) {
+        throw problem;
+      }
+      return neverEqual();
+    }
   }
 
   /** Only a catalog with a code id can be static. */

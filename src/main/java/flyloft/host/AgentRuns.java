@@ -4,6 +4,7 @@ import flyloft.catalog.CacheCounters;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.CatalogCache;
 import flyloft.catalog.CatalogRoute;
+import flyloft.catalog.OtherNodes;
 import flyloft.catalog.ThisServer;
 import flyloft.code.Environments;
 import flyloft.config.Settings;
@@ -11,6 +12,8 @@ import flyloft.db.Database;
 import flyloft.db.Scheduler;
 import flyloft.files.FileRoutes;
 import flyloft.files.StaticContent;
+import flyloft.http.Request;
+import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventoryRoutes;
 import flyloft.inventory.InventorySettings;
@@ -19,20 +22,26 @@ import flyloft.inventory.Retention;
 import flyloft.inventory.RetentionSettings;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.PuppetSettings;
+import flyloft.query.NodeScope;
+import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Wires the features that answer an agent's run: files, inventory and the catalog cache. */
 final class AgentRuns {
   private final PrometheusRegistry metrics;
   private final AgentRouter router;
+  private final Outages outages = new Outages();
   private final Map<String, Supplier<String>> features = new LinkedHashMap<>();
 
   AgentRuns(
@@ -41,6 +50,7 @@ final class AgentRuns {
       Database database,
       Keyring keyring,
       Inventory inventory,
+      Queries queries,
       Scheduler scheduler,
       PrometheusRegistry metrics,
       Lifetime lifetime) {
@@ -61,12 +71,22 @@ final class AgentRuns {
     CacheSettings cached = CacheSettings.from(settings);
     features.put("inventory", () -> stored.enabled() ? "on" : "off");
     features.put("catalog-cache", () -> cached.enabled() ? "idle: it needs the inventory" : "off");
+    features.put("exports", () -> exportsState(settings, puppet));
     if (!stored.enabled()) {
       return;
     }
-    bridge.connect(environments, inventory);
+    OtherNodes otherNodes =
+        new OtherNodes(inventory.exports(), query -> queries.answer(query, NodeScope.ALL));
+    bridge.connect(environments, new RubyInventory(bridge, inventory, otherNodes, outages));
     ProcessorQueue processors = lifetime.add(new ProcessorQueue(stored.processorQueueSize()));
-    new InventoryRoutes(stored, puppet, environments, inventory, bridge.alreadyStored(), processors)
+    new InventoryRoutes(
+            stored,
+            puppet,
+            environments,
+            inventory,
+            command -> Optional.ofNullable(host.output(command, false)),
+            bridge.alreadyStored(),
+            processors)
         .register(router);
     gauge(
         "flyloft_reports_waiting",
@@ -84,7 +104,7 @@ final class AgentRuns {
         new CatalogRoute(
             stored,
             cached,
-            new ThisServer(puppet, environments, bridge.interpreters(), host),
+            new ThisServer(puppet, environments, bridge.interpreters(), host, otherNodes),
             inventory,
             bridge.alreadyStored(),
             cache,
@@ -97,6 +117,18 @@ final class AgentRuns {
     }
   }
 
+  private static String exportsState(Settings settings, PuppetSettings puppet) {
+    if (!settings.flag("exports.enabled")) {
+      return "off";
+    }
+    if (!InventorySettings.from(settings).enabled()) {
+      return "idle: it needs the inventory";
+    }
+    return puppet.terminus("resource").equals("flyloft_exports")
+        ? "on"
+        : "idle: storeconfigs uses the " + puppet.get("storeconfigs_backend") + " terminus";
+  }
+
   private void gauge(String name, String help, DoubleSupplier value) {
     GaugeWithCallback.builder()
         .name(name)
@@ -105,8 +137,8 @@ final class AgentRuns {
         .register(metrics);
   }
 
-  AgentRouter router() {
-    return router;
+  Response handle(Request request, Function<InputStream, Response> puppet) {
+    return router.handle(request, body -> outages.overrule(() -> puppet.apply(body)));
   }
 
   /** Each feature as on, off, or idle with the reason. */

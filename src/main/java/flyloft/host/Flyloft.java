@@ -69,7 +69,15 @@ public final class Flyloft implements AutoCloseable {
       Queries queries = lifetime.add(new Queries(settings, database));
       runs =
           new AgentRuns(
-              bridge, host, database, keyring, inventory, cluster.scheduler(), metrics, lifetime);
+              bridge,
+              host,
+              database,
+              keyring,
+              inventory,
+              queries,
+              cluster.scheduler(),
+              metrics,
+              lifetime);
       String pdbState = PuppetDbApi.state(settings);
       puppetDb =
           pdbState.equals("on")
@@ -88,7 +96,7 @@ public final class Flyloft implements AutoCloseable {
 
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
   public Response handle(Request request, Function<InputStream, Response> stock) {
-    return runs.router().handle(request, stock);
+    return runs.handle(request, stock);
   }
 
   /** Called only where ca.cfg names Flyloft's CA. It stops with the rest. */

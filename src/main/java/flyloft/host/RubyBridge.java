@@ -11,8 +11,6 @@ import flyloft.code.Environments;
 import flyloft.config.Settings;
 import flyloft.http.Json;
 import flyloft.inventory.AlreadyStored;
-import flyloft.inventory.Facts;
-import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
 import java.io.IOException;
@@ -21,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +41,7 @@ public final class RubyBridge {
   /** A Ruby file to run, and the name that backtraces give it. */
   public record Script(String name, String source) {}
 
-  private record Connected(Environments environments, Inventory inventory) {}
+  private record Connected(Environments environments, RubyInventory inventory) {}
 
   private final Settings settings;
   private final List<Script> scripts = new ArrayList<>();
@@ -58,9 +55,14 @@ public final class RubyBridge {
     boolean cache = CacheSettings.from(settings).enabled();
     scripts.add(script("flyloft"));
     if (InventorySettings.from(settings).enabled()) {
+      scripts.add(script("stored_catalog"));
       scripts.add(script("inventory"));
+      if (settings.flag("exports.enabled")) {
+        scripts.add(script("exports"));
+      }
       TRACER.stream().filter(name -> cache).forEach(name -> scripts.add(script("tracer/" + name)));
     }
+    scripts.add(script("description"));
     interpreters = new Interpreters(scripts.stream().map(Script::source).toList());
   }
 
@@ -94,7 +96,7 @@ public final class RubyBridge {
     return alreadyStored;
   }
 
-  void connect(Environments environments, Inventory inventory) {
+  void connect(Environments environments, RubyInventory inventory) {
     connected = new Connected(environments, inventory);
   }
 
@@ -129,19 +131,7 @@ public final class RubyBridge {
     return alreadyStored.holds();
   }
 
-  public @Nullable String findFacts(String certname) {
-    return alreadyStored
-        .factsOf(certname)
-        .or(() -> Optional.ofNullable(connected).flatMap(c -> c.inventory().findFacts(certname)))
-        .map(facts -> new String(facts.toWireFormat(), UTF_8))
-        .orElse(null);
-  }
-
-  public void saveFacts(String certname, String environment, String json) {
-    Inventory inventory = Objects.requireNonNull(connected).inventory();
-    Facts facts =
-        Facts.parse(
-            json.getBytes(UTF_8), certname, Json.MAPPER.createObjectNode(), inventory.now());
-    inventory.saveLive(facts.toCommand(environment, puppet().get("node_name_value")));
+  public RubyInventory inventory() {
+    return Objects.requireNonNull(connected, "Flyloft has not started").inventory();
   }
 }

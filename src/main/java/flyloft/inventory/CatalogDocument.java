@@ -2,11 +2,8 @@ package flyloft.inventory;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
-import flyloft.secrets.Redactor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,19 +43,5 @@ public record CatalogDocument(byte[] content, ObjectNode summary) {
     }
     content.write('}');
     return new CatalogDocument(content.toByteArray(), summary);
-  }
-
-  /** The agent's copy in PuppetDB's form: without exports, and with only its containment edges. */
-  public static CatalogContent toContent(byte[] content) {
-    JsonNode catalog = new Redactor().redact(Json.read(content));
-    ArrayNode edges = Json.MAPPER.createArrayNode();
-    for (JsonNode edge : catalog.path("edges")) {
-      ObjectNode added = edges.addObject().put("relationship", "contains");
-      for (String end : Set.of("source", "target")) {
-        String[] parts = edge.path(end).asText().split("\\[|]\\z", 2);
-        added.putObject(end).put("type", parts[0]).put("title", parts[1].replaceAll("]\\z", ""));
-      }
-    }
-    return new CatalogContent(catalog.withArray("resources"), edges, edges.arrayNode());
   }
 }

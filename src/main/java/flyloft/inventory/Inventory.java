@@ -1,7 +1,6 @@
 package flyloft.inventory;
 
 import flyloft.db.Database;
-import flyloft.http.Client;
 import flyloft.inventory.NodeStore.Node;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Redactor;
@@ -53,11 +52,6 @@ public final class Inventory {
   /** In whole milliseconds, as every stored time is. */
   public Instant now() {
     return clock.instant().truncatedTo(ChronoUnit.MILLIS);
-  }
-
-  /** Reads facts in Puppet's wire format, or refuses them. */
-  public Facts parseFacts(byte[] json, String certname, Client sender) {
-    return Facts.parse(json, certname, TrustedFacts.of(sender), now());
   }
 
   /** The real values, for a compile. */

@@ -15,6 +15,7 @@ import flyloft.puppet.Stock;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The node, facts and report routes. */
 public record InventoryRoutes(
@@ -22,6 +23,7 @@ public record InventoryRoutes(
     PuppetSettings puppet,
     Environments environments,
     Inventory inventory,
+    Function<List<String>, Optional<String>> programs,
     AlreadyStored alreadyStored,
     ProcessorQueue processors) {
 
@@ -57,7 +59,12 @@ public record InventoryRoutes(
     if (reason.isPresent()) {
       return stock.passOn(reason.get(), body);
     }
-    Facts facts = inventory.parseFacts(body, Submissions.certname(key), request.client());
+    String certname = Submissions.certname(key);
+    Optional<ObjectNode> trusted = new TrustedFacts(puppet, programs).of(request.client());
+    if (trusted.isEmpty()) {
+      return stock.passOn("command", body);
+    }
+    Facts facts = Facts.parse(body, certname, trusted.get(), inventory.now());
     inventory.submit(facts.toCommand(environment(request), producer()));
     return puppet.storesFactsInFiles()
         ? Response.json(200, Json.MAPPER.nullNode())

@@ -2,6 +2,7 @@ package flyloft.puppet;
 
 import flyloft.http.Failures;
 import flyloft.http.HostFailure;
+import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -83,6 +84,8 @@ public final class AgentRouter {
             passedOn.labelValues(name, reason).inc();
             try {
               return puppet.apply(body);
+            } catch (Problem ours) {
+              throw ours;
             } catch (RuntimeException e) {
               throw new HostFailure(e);
             }

@@ -14,13 +14,25 @@ import java.util.Set;
  *     by {@code node.cache}; empty where there is none
  * @param serverFacts {@code $server_facts}, but for the environment
  * @param runtime the versions of Puppet and JRuby
+ * @param oidNames the short name of each certificate extension, the site's own too, by its OID
  */
 public record PuppetSettings(
     Map<String, String> values,
     Set<String> pathSettings,
     Map<String, String> termini,
     Map<String, String> serverFacts,
-    String runtime) {
+    String runtime,
+    Map<String, String> oidNames) {
+
+  /** Without names for extensions. */
+  public PuppetSettings(
+      Map<String, String> values,
+      Set<String> pathSettings,
+      Map<String, String> termini,
+      Map<String, String> serverFacts,
+      String runtime) {
+    this(values, pathSettings, termini, serverFacts, runtime, Map.of());
+  }
 
   /** Empty for a setting that is not set, or that this Puppet lacks. */
   public String get(String name) {
