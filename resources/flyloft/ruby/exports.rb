@@ -59,8 +59,10 @@ module Flyloft
 
       # A site that still has a storeconfigs terminus keeps it.
       def site_has_its_own?
+        return false unless Puppet[:storeconfigs]
+
         backend = Puppet[:storeconfigs_backend]
-        Puppet[:storeconfigs] && (backend != :puppetdb || Puppet::Indirector::Terminus.terminus_class(:catalog, backend))
+        backend != :puppetdb || Puppet::Indirector::Terminus.terminus_class(:catalog, backend)
       end
 
       # The setting also routes facts and catalogs to its backend, which is undone: they are in the inventory already.

@@ -3,28 +3,12 @@
 require 'open3'
 
 # `puppet node deactivate | status | clean` on a server that has Flyloft in place of PuppetDB's termini.
-Puppet::Face.define(:node, '0.0.1') do
-  action :deactivate do
-    summary 'Hide nodes and their exported resources, until they next run.'
-    arguments '<node> [<node> ...]'
-    when_invoked { |*arguments| flyloft('deactivate', named(arguments)) }
-  end
-
-  action :status do
-    summary 'Show whether nodes are active, and their latest runs.'
-    arguments '<node> [<node> ...]'
-    when_invoked do |*arguments|
-      named(arguments).map { |name| flyloft('status', [name], unknown_is_fine: true) }.join("\n\n")
-    end
-  end
-
+module FlyloftNodeActions
   # Puppet's own `clean` knows only of the certificate and of files.
-  singleton_class.prepend(Module.new do
-    def cleanup(node)
-      Puppet.notice(flyloft('deactivate', [node], unknown_is_fine: true))
-      super
-    end
-  end)
+  def cleanup(node)
+    Puppet.notice(flyloft('deactivate', [node], unknown_is_fine: true))
+    super
+  end
 
   # The last argument holds the options.
   def named(arguments)
@@ -37,5 +21,23 @@ Puppet::Face.define(:node, '0.0.1') do
     return text if status.success? || (unknown_is_fine && text.start_with?('No information is known'))
 
     raise Puppet::Error, text
+  end
+end
+
+Puppet::Face.define(:node, '0.0.1') do
+  singleton_class.prepend(FlyloftNodeActions)
+
+  action :deactivate do
+    summary 'Hide nodes and their exported resources, until they next run.'
+    arguments '<node> [<node> ...]'
+    when_invoked { |*arguments| flyloft('deactivate', named(arguments)) }
+  end
+
+  action :status do
+    summary 'Show whether nodes are active, and their latest runs.'
+    arguments '<node> [<node> ...]'
+    when_invoked do |*arguments|
+      named(arguments).map { |name| flyloft('status', [name], unknown_is_fine: true) }.join("\n\n")
+    end
   end
 end

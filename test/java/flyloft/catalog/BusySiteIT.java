@@ -136,7 +136,14 @@ class BusySiteIT {
 
     assertThat(Files.readAllLines(SITE.resolve("enc.calls"))).hasSize(6);
     assertThat(Files.readAllLines(SITE.resolve("trusted.calls"))).hasSize(6);
-    assertThat(sandbox.admin().get("/pdb/query/v4/nodes/" + NODE + "/facts/trusted").json().at("/0/value/external/owner").asText()).isEqualTo("dev");
+    assertThat(
+            sandbox
+                .admin()
+                .get("/pdb/query/v4/nodes/" + NODE + "/facts/trusted")
+                .json()
+                .at("/0/value/external/owner")
+                .asText())
+        .isEqualTo("dev");
 
     say("enc", "environment: production");
     Reply elsewhere = scratch.ask();

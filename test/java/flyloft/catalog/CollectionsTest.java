@@ -38,7 +38,11 @@ class CollectionsTest {
   private final Settings settings = TestPostgres.settings("");
   private final Database database = Database.open(settings);
   private final Inventory inventory =
-      new Inventory(InventorySettings.from(settings), database, Keyring.open(settings, database), Clock.systemUTC());
+      new Inventory(
+          InventorySettings.from(settings),
+          database,
+          Keyring.open(settings, database),
+          Clock.systemUTC());
   private final ThisServer one = server();
   private final ThisServer two = server();
 
@@ -75,7 +79,8 @@ class CollectionsTest {
           inactive.remove(node);
         }
         default -> {
-          List<String> host = List.of(random.nextBoolean() ? "red" : "blue", "" + random.nextInt(2));
+          List<String> host =
+              List.of(random.nextBoolean() ? "red" : "blue", "" + random.nextInt(2));
           export(node, host.get(0), host.get(1), "step" + step);
           exported.put(node, host);
           inactive.remove(node);
@@ -121,7 +126,8 @@ class CollectionsTest {
     database.close();
 
     assertThatThrownBy(() -> collected(world(one)))
-        .isInstanceOfSatisfying(Problem.class, problem -> assertThat(problem.status()).isEqualTo(503));
+        .isInstanceOfSatisfying(
+            Problem.class, problem -> assertThat(problem.status()).isEqualTo(503));
   }
 
   private void export(String node, String tag, String ip, String otherTag) {
@@ -153,11 +159,16 @@ class CollectionsTest {
   }
 
   private Facts facts(String node) {
-    return new Facts(node, Json.MAPPER.createObjectNode(), Json.MAPPER.createObjectNode(), inventory.now());
+    return new Facts(
+        node, Json.MAPPER.createObjectNode(), Json.MAPPER.createObjectNode(), inventory.now());
   }
 
   private World world(ThisServer server) {
     Client client = new Client("n0", true, null, "");
-    return new World(server, new CatalogRequest("n0", "production", facts("n0"), client, "*/*", "", ""), null, null);
+    return new World(
+        server,
+        new CatalogRequest("n0", "production", facts("n0"), client, "*/*", "", ""),
+        null,
+        null);
   }
 }

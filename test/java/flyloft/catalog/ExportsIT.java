@@ -82,7 +82,9 @@ class ExportsIT {
   void aHitStoresItsCatalogAsACompileWouldAndBringsItsExportsBack() {
     Scratch exporter =
         new Scratch(
-            sandbox, "returning.example.test", "@@notify { 'shown': message => 'back', tag => 'returning' }");
+            sandbox,
+            "returning.example.test",
+            "@@notify { 'shown': message => 'back', tag => 'returning' }");
     Scratch collector = new Scratch(sandbox, "Notify <<| tag == 'returning' |>>");
     exporter.ask().orThrow();
     collector.assertMissThenHit("new", "back");
@@ -97,7 +99,9 @@ class ExportsIT {
     Reply hit =
         sandbox
             .node(exporter.node)
-            .send(AgentCalls.catalog(exporter.node, exporter.facts, exporter.environment, transaction));
+            .send(
+                AgentCalls.catalog(
+                    exporter.node, exporter.facts, exporter.environment, transaction));
 
     assertThat(hit.cacheVerdict()).isEqualTo("hit");
     JsonNode after = stored("catalogs/" + exporter.node);
@@ -119,7 +123,10 @@ class ExportsIT {
   void aQueryIsAnInputAndSeesTheFactsOfItsOwnRequest() {
     String query = "facts[value] { name = \"shade\" order by certname }";
     Scratch asker =
-        new Scratch(sandbox, "asker.example.test", show("puppetdb_query('" + query + "').map |$r| { $r['value'] }"));
+        new Scratch(
+            sandbox,
+            "asker.example.test",
+            show("puppetdb_query('" + query + "').map |$r| { $r['value'] }"));
     Scratch other = new Scratch(sandbox, "other-shade.example.test", "");
     asker.assertMissThenHit("new", "[]");
 
@@ -146,7 +153,9 @@ class ExportsIT {
   void v4UsesStoredTrustedFactsAndSavesOnlyWhenAsked() {
     Scratch scratch =
         new Scratch(
-            sandbox, "fourth.example.test", show("[$trusted['certname'], $facts['hue'], $settings::storeconfigs]"));
+            sandbox,
+            "fourth.example.test",
+            show("[$trusted['certname'], $facts['hue'], $settings::storeconfigs]"));
     scratch.facts.put("hue", "red");
     scratch.ask().orThrow();
     String given =
@@ -166,18 +175,23 @@ class ExportsIT {
     Scratch scratch = new Scratch(sandbox, "pson.example.test", show("1"));
     String facts = "{\"name\":\"pson.example.test\",\"values\":{\"raw\":\"a%25FFb%25C3%25A9\"}}";
     Call call =
-        Call.post(scratch.call().target(), "application/x-www-form-urlencoded", "facts_format=pson&facts=" + facts);
+        Call.post(
+            scratch.call().target(),
+            "application/x-www-form-urlencoded",
+            "facts_format=pson&facts=" + facts);
 
     assertThat(shown(sandbox.node(scratch.node).send(call))).isEqualTo("1");
 
     String node = "nodes/" + scratch.node;
-    assertThat(stored(node + "/facts/raw").at("/0/value").asText()).isEqualTo("a" + Character.toString(0xFFFD) + "bé");
+    assertThat(stored(node + "/facts/raw").at("/0/value").asText())
+        .isEqualTo("a" + Character.toString(0xFFFD) + "bé");
     assertThat(stored(node + "/facts/trusted").at("/0/value/certname").asText())
         .isEqualTo(scratch.node);
     assertThat(stored(node).path("catalog_environment").asText()).isEqualTo(scratch.environment);
   }
 
-  private static void run(String node, String environment, Map<String, String> facts, String verdict) {
+  private static void run(
+      String node, String environment, Map<String, String> facts, String verdict) {
     Outcome run = sandbox.agent(node, facts, "--environment", environment);
     assertThat(run.status()).as("%s", run).isIn(0, 2);
     assertThat(sandbox.lastCacheVerdict(node)).isEqualTo(verdict);

@@ -67,7 +67,9 @@ final class ExportsTranscript {
 
   private JsonNode withoutNoise(JsonNode stored) {
     ObjectNode resource = (ObjectNode) stored;
-    resource.put("tags", resource.path("tags").valueStream().map(JsonNode::asText).sorted().toList().toString());
+    resource.put(
+        "tags",
+        resource.path("tags").valueStream().map(JsonNode::asText).sorted().toList().toString());
     // The hash would cover the object id that a stock server puts in place of a Sensitive.
     return resource.path("title").asText().equals("rich") ? resource.without("resource") : resource;
   }

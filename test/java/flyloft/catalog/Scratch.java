@@ -67,7 +67,10 @@ public final class Scratch {
         """
         {%s "certname": "%s", "environment": "%s", "persistence": {"facts": %b, "catalog": %b}}
         """;
-    return Call.post("/puppet/v4/catalog", "application/json", body.formatted(more, node, environment, persist, persist));
+    return Call.post(
+        "/puppet/v4/catalog",
+        "application/json",
+        body.formatted(more, node, environment, persist, persist));
   }
 
   public Reply ask() {

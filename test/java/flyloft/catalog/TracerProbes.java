@@ -29,7 +29,7 @@ abstract class TracerProbes {
         scratch -> {
           for (int compile = 0; compile < 2; compile++) {
             assertThat(scratch.ask().orThrow().cacheVerdict())
-                .matches("uncacheable; reason=(ruby|clock|exports|file): .+");
+                .matches("uncacheable; reason=(ruby|clock|file): .+");
           }
         });
   }

@@ -91,7 +91,8 @@ class ReloadIT {
     scratch.assertMissThenHit("new", "1");
     var node = sandbox.node(Scratch.NODE);
     // With its facts given and nothing to save, only the collector needs the database.
-    Call collecting = new Scratch(sandbox, "Host <<| |>>").v4("\"facts\": {\"values\": {}},", false);
+    Call collecting =
+        new Scratch(sandbox, "Host <<| |>>").v4("\"facts\": {\"values\": {}},", false);
     sandbox.admin().send(collecting).orThrow();
 
     sandbox.end("postgres", "INT");

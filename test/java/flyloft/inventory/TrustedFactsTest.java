@@ -25,12 +25,27 @@ class TrustedFactsTest {
   void extensionsGoByTheSitesOwnNames() {
     Outcome made =
         Outcome.run(
-            "openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=web.a.test",
-            "-keyout", dir.resolve("key").toString(),
-            "-addext", PRIVATE + "1=ASN1:UTF8String:b7",
-            "-addext", PRIVATE + "2=ASN1:UTF8String:x");
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "ed25519",
+            "-nodes",
+            "-subj",
+            "/CN=web.a.test",
+            "-keyout",
+            dir.resolve("key").toString(),
+            "-addext",
+            PRIVATE + "1=ASN1:UTF8String:b7",
+            "-addext",
+            PRIVATE + "2=ASN1:UTF8String:x");
     Client client =
-        new Client("web.a.test", true, Identity.certificates(made.output().substring(made.output().indexOf("-----BEGIN"))).get(0), "");
+        new Client(
+            "web.a.test",
+            true,
+            Identity.certificates(made.output().substring(made.output().indexOf("-----BEGIN")))
+                .get(0),
+            "");
 
     assertThat(trusted("", "").of(client).orElseThrow().toString().replace('"', '\''))
         .isEqualTo(
@@ -57,7 +72,12 @@ class TrustedFactsTest {
   private static TrustedFacts trusted(String command, String output) {
     return new TrustedFacts(
         new PuppetSettings(
-            Map.of("trusted_external_command", command), Set.of(), Map.of(), Map.of(), "", Map.of(PRIVATE + "1", "rack")),
+            Map.of("trusted_external_command", command),
+            Set.of(),
+            Map.of(),
+            Map.of(),
+            "",
+            Map.of(PRIVATE + "1", "rack")),
         line -> Optional.of(output.formatted(line.get(1))));
   }
 }
