@@ -193,8 +193,7 @@ abstract class ExportRuns {
     assertThat(stored(node).path("catalog_environment").asText()).isEqualTo(scratch.environment);
   }
 
-  private void run(
-      String node, String environment, Map<String, String> facts, String verdict) {
+  private void run(String node, String environment, Map<String, String> facts, String verdict) {
     Outcome run = sandbox.agent(node, facts, "--environment", environment);
     assertThat(run.status()).as("%s", run).isIn(0, 2);
     assertThat(sandbox.lastCacheVerdict(node)).isEqualTo(verdict);

@@ -13,7 +13,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** One site that has {@code storeconfigs} without the termini, with them, and at last not at all. */
+/**
+ * One site that has {@code storeconfigs} without the termini, with them, and at last not at all.
+ */
 @Tag("full")
 class StoreconfigsIT {
   @Test
@@ -21,7 +23,8 @@ class StoreconfigsIT {
     Sandbox sandbox = Sandboxes.unstarted("storeconfigs");
     sandbox.start(Sandboxes.withPort("--puppet-setting", "storeconfigs=true"));
     Scratch exporter =
-        new Scratch(sandbox, "exporter.example.test", "@@notify { 'shown': message => $facts['word'] }");
+        new Scratch(
+            sandbox, "exporter.example.test", "@@notify { 'shown': message => $facts['word'] }");
     Scratch collector = new Scratch(sandbox, "Notify <<| |>>");
     exporter.facts.put("word", "one");
     exporter.ask().orThrow();
@@ -34,7 +37,8 @@ class StoreconfigsIT {
         "\"([^\"]*)/usr/lib/puppetserver/ruby/vendor_ruby\"",
         "$0, \"$1/termini/usr/lib/ruby/vendor_ruby\"");
     Files.writeString(
-        server.resolve("puppet/puppetdb.conf"), "[main]\nserver_urls = " + sandbox.env("PDB_URL") + "\n");
+        server.resolve("puppet/puppetdb.conf"),
+        "[main]\nserver_urls = " + sandbox.env("PDB_URL") + "\n");
     sandbox.reload();
     exporter.facts.put("word", "two");
     exporter.ask().orThrow();
