@@ -130,11 +130,11 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>
     </dependency>
+    <!-- Bundled, as the API reads @Nullable to learn which fields are optional. -->
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
-      <scope>provided</scope>
     </dependency>
     <!-- pgjdbc's classes carry these annotations, and the compiler warns without them. -->
     <dependency>
@@ -177,6 +177,18 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -358,6 +370,10 @@
                 <relocation>
                   <pattern>org.jdbi.</pattern>
                   <shadedPattern>flyloft.shaded.org.jdbi.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jspecify.</pattern>
+                  <shadedPattern>flyloft.shaded.org.jspecify.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.postgresql.</pattern>

@@ -3,6 +3,7 @@ package flyloft.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.config.Settings;
+import flyloft.endpoints.Endpoints;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -46,7 +47,11 @@ public final class Main {
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    CommandLine root = new CommandLine(new Main());
+    Endpoints.all().stream()
+        .filter(endpoint -> !endpoint.route().command().isEmpty())
+        .forEach(endpoint -> EndpointCommand.addTo(root, endpoint));
+    return root.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {

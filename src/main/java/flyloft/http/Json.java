@@ -1,14 +1,19 @@
 package flyloft.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 
 /** The one JSON mapper. Whoever reads a body limits its size; nesting is limited here. */
 public final class Json {
@@ -27,6 +32,7 @@ public final class Json {
                           .build())
                   .build())
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .addModule(new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance))
           .build();
 
   private Json() {}
@@ -59,6 +65,24 @@ public final class Json {
     } catch (IOException e) {
       throw malformed(what, e);
     }
+  }
+
+  /** As {@link #readSent}, but a refusal gives only the place, and quotes nothing. */
+  public static JsonNode readSecret(byte[] json, String what) {
+    try {
+      return MAPPER.readValue(json, JsonNode.class);
+    } catch (StreamConstraintsException e) {
+      throw malformed(what, e);
+    } catch (IOException e) {
+      JsonLocation at = e instanceof JsonProcessingException fault ? fault.getLocation() : null;
+      throw Problem.invalid(
+          what + " is not valid JSON" + (at == null ? "" : ", at " + at.offsetDescription()));
+    }
+  }
+
+  /** Postgres holds neither NUL nor half of a surrogate pair, though JSON can spell both. */
+  public static boolean isStorable(String text) {
+    return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
   }
 
   public static Problem malformed(String what, IOException cause) {

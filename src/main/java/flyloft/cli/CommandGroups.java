@@ -1,0 +1,17 @@
+package flyloft.cli;
+
+/** The help's line for each command that only holds others. */
+final class CommandGroups {
+  private CommandGroups() {}
+
+  static String describe(String group) {
+    return switch (group) {
+      case "user" -> "Manages users. See docs/access.md.";
+      case "team" -> "Manages teams, their members and their permissions.";
+      case "token" -> "Manages API tokens.";
+      case "audit" -> "Reads the audit trail.";
+      default ->
+          throw new IllegalArgumentException("The command " + group + " needs a description");
+    };
+  }
+}

@@ -1,0 +1,192 @@
+package flyloft.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.access.Caller;
+import flyloft.api.Binder;
+import flyloft.api.Call;
+import flyloft.api.Endpoint;
+import flyloft.api.Endpoint.Shape;
+import flyloft.api.Paging;
+import flyloft.api.Paging.Page;
+import flyloft.api.Slot;
+import flyloft.audit.Actor;
+import flyloft.config.Settings;
+import flyloft.db.Database;
+import flyloft.endpoints.Services;
+import flyloft.http.Json;
+import flyloft.http.Precondition;
+import flyloft.query.Queries;
+import flyloft.secrets.Keyring;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** An endpoint as a command. It runs in this process, so no server need be up. */
+final class EndpointCommand implements Callable<Integer> {
+  private final Endpoint<Services> endpoint;
+  private final CommandSpec spec;
+  private final Map<Slot, ArgSpec> given = new LinkedHashMap<>();
+
+  private EndpointCommand(Endpoint<Services> endpoint, List<String> arguments) {
+    this.endpoint = endpoint;
+    spec = CommandSpec.wrapWithoutInspection(this);
+    spec.usageMessage().description(plain(endpoint.route().summary())).sortOptions(false);
+    for (Slot slot : Slot.of(endpoint.input())) {
+      int place = arguments.indexOf(slot.name().toUpperCase(Locale.ROOT));
+      given.put(slot, place < 0 ? option(slot) : argument(slot, place));
+    }
+    given.values().forEach(spec::add);
+    if (endpoint.shape() == Shape.LIST) {
+      addOption("--limit", Integer.class, "Shows no more than this many.");
+    }
+    if (endpoint.isVersioned()
+        && endpoint.shape() == Shape.ONE
+        && !endpoint.route().method().equals("GET")) {
+      addOption("--if-version", Long.class, "Fails if it is no longer at this version.");
+    }
+    if (endpoint.hasOutput()) {
+      addOption("--fields", String.class, "The fields to show, with commas.");
+    }
+    addOption("--json", boolean.class, "Prints JSON.");
+  }
+
+  /** Adds it under the commands that its first words name, making those that are missing. */
+  static void addTo(CommandLine root, Endpoint<Services> endpoint) {
+    List<String> usage = List.of(endpoint.route().command().split(" "));
+    List<String> words = usage.stream().filter(word -> word.matches("[a-z-]+")).toList();
+    CommandLine parent = root;
+    for (String word : words.subList(0, words.size() - 1)) {
+      if (!parent.getSubcommands().containsKey(word)) {
+        CommandSpec group = CommandSpec.create();
+        group.usageMessage().description(CommandGroups.describe(word));
+        parent.addSubcommand(word, group);
+      }
+      parent = Objects.requireNonNull(parent.getSubcommands().get(word));
+    }
+    List<String> arguments = usage.subList(words.size(), usage.size());
+    parent.addSubcommand(
+        words.get(words.size() - 1), new EndpointCommand(endpoint, arguments).spec);
+  }
+
+  private static String plain(String description) {
+    return description.replace("%", "%%");
+  }
+
+  private static ArgSpec argument(Slot slot, int place) {
+    return PositionalParamSpec.builder()
+        .index(place + (slot.isList() ? "..*" : ""))
+        .arity(slot.isList() ? "1..*" : "1")
+        .required(true)
+        .paramLabel(slot.name().toUpperCase(Locale.ROOT))
+        .type(slot.isList() ? List.class : String.class)
+        .description(plain(slot.doc()))
+        .build();
+  }
+
+  private static ArgSpec option(Slot slot) {
+    OptionSpec.Builder option = OptionSpec.builder("--" + slot.name().replace('_', '-'));
+    if (slot.secret()) {
+      String asked = "Asks for it, or reads standard input. ";
+      return option
+          .type(boolean.class)
+          .hidden(!slot.optional())
+          .description(asked + plain(slot.doc()))
+          .build();
+    }
+    option.paramLabel(slot.name().toUpperCase(Locale.ROOT)).required(!slot.optional());
+    if (slot.isFlag()) {
+      option.arity("0..1").fallbackValue("true").paramLabel("true|false");
+    }
+    return option
+        .type(slot.isList() ? List.class : String.class)
+        .description(plain(slot.doc()) + (slot.isList() ? " Repeat it for each." : ""))
+        .build();
+  }
+
+  private void addOption(String name, Class<?> type, String description) {
+    spec.addOption(
+        OptionSpec.builder(name)
+            .type(type)
+            .paramLabel(type == String.class ? "LIST" : "N")
+            .description(description)
+            .build());
+  }
+
+  private <T> T option(String name, T otherwise) {
+    return spec.commandLine().getParseResult().matchedOptionValue(name, otherwise);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ObjectNode input = input();
+    List<String> fields = endpoint.fields(option("--fields", ""));
+    Settings settings = ((Main) spec.root().userObject()).settings();
+    try (Database database = Database.visit(settings);
+        Queries queries = new Queries(settings, database)) {
+      Services services =
+          new Services(
+              settings,
+              database,
+              Keyring.open(settings, database),
+              InventoryAction.inventory(settings, database),
+              queries);
+      RecordPrinter printer =
+          new RecordPrinter(spec.commandLine().getOut(), fields, option("--json", false));
+      if (endpoint.shape() == Shape.LIST) {
+        printer.list(consumer -> forEachItem(services, input, consumer));
+      } else {
+        Object result = run(services, input, new Paging(Paging.USUAL, null));
+        if (endpoint.hasOutput()) {
+          printer.one(result);
+        }
+      }
+    }
+    return 0;
+  }
+
+  private ObjectNode input() throws IOException {
+    ObjectNode input = Json.MAPPER.createObjectNode();
+    for (Map.Entry<Slot, ArgSpec> each : given.entrySet()) {
+      Slot slot = each.getKey();
+      List<String> texts = each.getValue().originalStringValues();
+      if (slot.secret()) {
+        if (!slot.optional() || Boolean.TRUE.equals(each.getValue().getValue())) {
+          input.put(slot.name(), SecretInput.read(slot.name()));
+        }
+      } else if (!texts.isEmpty()) {
+        input.set(slot.name(), Binder.fromText(slot, texts));
+      }
+    }
+    return input;
+  }
+
+  private Object run(Services services, ObjectNode input, Paging paging) {
+    long version = option("--if-version", 0L);
+    Precondition precondition =
+        new Precondition(version == 0 ? "" : Precondition.etag(() -> version));
+    Caller caller = Caller.unlimited(Actor.atTerminal());
+    return endpoint.run(services, new Call(caller, paging, precondition, Map.of()), input);
+  }
+
+  private void forEachItem(Services services, ObjectNode input, Consumer<Object> consumer) {
+    int left = option("--limit", Integer.MAX_VALUE);
+    String cursor = null;
+    do {
+      Page<?> page =
+          (Page<?>) run(services, input, new Paging(Math.min(left, Paging.MOST), cursor));
+      page.items().forEach(consumer);
+      left -= page.items().size();
+      cursor = page.next();
+    } while (cursor != null && left > 0);
+  }
+}

@@ -1,0 +1,6 @@
+package flyloft.http;
+
+/** Something whose version is its ETag. */
+public interface Versioned {
+  long version();
+}
