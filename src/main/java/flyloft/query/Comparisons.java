@@ -75,7 +75,6 @@ record Comparisons(Table table) {
     }
     Optional<Dotted> dotted = dotted(target);
     if (dotted.isPresent()) {
-      values.forEach(Comparisons::refuseObject);
       return dotted.get().equalsAny(values);
     }
     Column column = column(target);
@@ -95,12 +94,7 @@ record Comparisons(Table table) {
       case TIME -> sql.isAnyOf(map(values, value -> "" + Timestamps.parse(value)), "timestamptz");
       case HASH -> sql.isAnyOf(map(values, text.andThen(Comparisons::bytes)), "bytea");
       case LIST -> Sql.of("$1 && $2", sql, Sql.array(map(values, text), "text"));
-      case JSON -> {
-        if (column.key().equals("value")) {
-          values.forEach(Comparisons::refuseObject);
-        }
-        yield sql.isAnyOf(map(values, Comparisons::json), "jsonb");
-      }
+      case JSON -> sql.isAnyOf(map(values, Comparisons::json), "jsonb");
       case PATH -> new PathComparisons(table, column).equalsAny(values);
       case DOCUMENT, COLLECTION -> throw column.refuses("'='. Follow it with a dot and a key");
     };
@@ -164,13 +158,16 @@ record Comparisons(Table table) {
     }
     Optional<Dotted> dotted = dotted(target);
     if (dotted.isPresent()) {
-      refuseObject(value);
       return dotted.get().test(stored -> Sql.of(test, stored, json));
     }
     Column column =
         splitsDays(operator, target, value)
             ? Column.of(table, table.fieldByDay(target.asText()))
             : column(target);
+    if (column.key().equals("deactivated")) {
+      throw Problem.invalid(
+          "As in PuppetDB, 'deactivated' does not take " + Ast.quote(operator) + ".");
+    }
     return switch (column.type()) {
       case TIME -> Sql.of(test, column.sql(), Timestamps.sql(value));
       case NUMBER -> Sql.of(test, column.sql(), Sql.value(number(column, value), "numeric"));
@@ -201,11 +198,23 @@ record Comparisons(Table table) {
     Ast.arguments(target, 1, 1);
     String name = Ast.text(target.get(1), "the name");
     if (Ast.operator(target).equals("fact")) {
-      return FactSql.has(table.nodeId(), name, test);
+      return fact(name, test);
     }
     Sql parameters = table.sql(table.field("parameters").sql());
     return Sql.of(
         "coalesce($1, false)", test.apply(Sql.of("($1 -> $2)", parameters, Sql.string(name))));
+  }
+
+  /** A name with dots is also tried as a path, which is how PuppetDB happens to read it. */
+  private Sql fact(String name, UnaryOperator<Sql> test) {
+    Sql whole = FactSql.has(table.nodeId(), name, test);
+    List<String> steps = List.of(name.split("\\.", DottedPath.MAX_STEPS));
+    if (steps.size() == 1) {
+      return whole;
+    }
+    Sql rest = Sql.array(steps.subList(1, steps.size()), "text");
+    UnaryOperator<Sql> inside = fact -> test.apply(Sql.of("($1 #> $2)", fact, rest));
+    return Sql.any(List.of(whole, FactSql.has(table.nodeId(), steps.get(0), inside)));
   }
 
   private Optional<Dotted> dotted(JsonNode target) {
@@ -218,12 +227,6 @@ record Comparisons(Table table) {
       throw Problem.invalid(column.key() + "() sums up rows, so it cannot filter them.");
     }
     return column;
-  }
-
-  private static void refuseObject(JsonNode value) {
-    if (value.isObject()) {
-      throw Problem.invalid("An object cannot be compared. Name each of its keys in a path.");
-    }
   }
 
   private static String text(Column column, JsonNode value) {

@@ -45,7 +45,7 @@ final class Dotted {
     return descend(first());
   }
 
-  /** The values are scalars, or else one list, of which any superset matches. */
+  /** A list or an object that is given alone matches any superset of it. */
   Sql equalsAny(List<JsonNode> values) {
     List<String> candidates = values.stream().map(Comparisons::json).toList();
     UnaryOperator<Sql> equal = value -> value.isAnyOf(candidates, "jsonb");
@@ -58,7 +58,7 @@ final class Dotted {
       return equal.apply(Sql.of("($1 #> $2)", first(), Sql.array(rest, "text")));
     }
     UnaryOperator<Sql> holds =
-        values.size() == 1 && values.get(0).isArray()
+        values.size() == 1 && values.get(0).isContainerNode()
             ? value -> Sql.of("$1 @> $2", value, Sql.value(candidates.get(0), "jsonb"))
             : equal;
     table.field(path.root());

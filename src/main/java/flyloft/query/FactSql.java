@@ -70,7 +70,7 @@ final class FactSql {
     return Sql.of("array_to_string($1, '" + STEP_SEPARATOR + "')", steps(path));
   }
 
-  /** Hops through the index from each name to the next. */
+  /** Hops through the index from name to name. As in PuppetDB, empty facts do not count. */
   static Sql names(NodeScope scope) {
     return Sql.of(
         """
@@ -79,13 +79,12 @@ final class FactSql {
           UNION ALL
           SELECT (SELECT min(name) FROM fact WHERE name > known.name) FROM known
           WHERE known.name IS NOT NULL)
-        SELECT name FROM known WHERE name IS NOT NULL AND $1) AS known
+        SELECT name FROM known WHERE (
+          SELECT true FROM fact WHERE fact.name = known.name AND $1 NOT IN ('{}', '[]') AND $2
+          ORDER BY node_id LIMIT 1)) AS known
         """,
-        scope.isAll()
-            ? Sql.TRUE
-            : Sql.of(
-                "EXISTS (SELECT FROM fact WHERE fact.name = known.name AND $1)",
-                scope.admits("fact.node_id")));
+        Sql.of(value("fact")),
+        scope.admits("fact.node_id"));
   }
 
   /** Equal values are walked once. They are compared as text, which tells 1 from 1.0. */

@@ -86,6 +86,11 @@ final class Parameters {
     return get(name).orElseThrow(() -> Problem.invalid("Give the parameter '" + name + "'."));
   }
 
+  Sql time(String name) {
+    JsonNode value = require(name);
+    return Ast.within(Json.MAPPER.createObjectNode().set(name, value), () -> Timestamps.sql(value));
+  }
+
   /** Given as it is, or as JSON text. */
   Optional<JsonNode> structure(String name) {
     return get(name)

@@ -83,8 +83,8 @@ public final class QueryRoutes {
       return select;
     }
     parameters.require("distinct_resources");
-    Sql start = Timestamps.sql(parameters.require("distinct_start_time"));
-    Sql end = Timestamps.sql(parameters.require("distinct_end_time"));
+    Sql start = parameters.time("distinct_start_time");
+    Sql end = parameters.time("distinct_end_time");
     return parameters.flag("distinct_resources") ? DistinctEvents.of(select, start, end) : select;
   }
 

@@ -85,7 +85,7 @@ class PqlTest {
           """
           `` => 1 => Expected a name, but the query ends
           nodes => 6 => Expected '[' or '{'
-          node {} => 1 => 'node' is not an entity. Use one of: catalogs,
+          node {} => 1 => 'node' is not an entity. Use one of: catalog_changes,
           nodes[size()] {} => 7 => 'size' is not a function
           nodes {} limit 1 => 10 => Expected the end of the query
           nodes { a = b } => 13 => a quoted string

@@ -24,10 +24,12 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 final class AstBuilder {
   private static final List<String> ENTITIES =
       List.of(
+          "catalog_changes",
           "catalogs",
           "edges",
           "environments",
           "events",
+          "fact_changes",
           "fact_contents",
           "fact_paths",
           "facts",
