@@ -1,6 +1,7 @@
 package flyloft.query.differential;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -94,16 +96,25 @@ class DifferentialTest implements Server {
 
   @Test
   void listedDifferencesHaveAReasonAndStillDiffer() {
-    assertThat(corpus.differences())
-        .isNotEmpty()
-        .allSatisfy(
-            listed -> {
-              assertThat(listed.reason()).isNotBlank();
-              assertThat(recorded.get(listed.question().text()))
-                  .as(listed.question().text())
-                  .isNotNull()
-                  .isNotEqualTo(listed.wanted());
-            });
+    assertThat(corpus.differences()).isNotEmpty();
+    for (Corpus.Difference listed : corpus.differences()) {
+      String question = listed.question().text();
+      assertThat(listed.reason()).as(question).isNotBlank();
+      assertThat(recorded.get(question)).as(question).isNotNull().isNotEqualTo(listed.wanted());
+    }
+  }
+
+  // PuppetDB 7.12 cannot parse such a chain, so it is asked for the one name that matters.
+  @Test
+  void fiveThousandOrTermsAreAnswered() {
+    String terms =
+        IntStream.range(0, 5000)
+            .mapToObj(i -> "certname = \"db%d.example.test\"".formatted(i * 2 + 1))
+            .collect(joining(" or "));
+    Question question = Question.parse("POST nodes[certname] { " + terms + " }", site);
+
+    assertThat(ask(question).toAnswer(question, hashNames))
+        .isEqualTo(recorded.get("nodes[certname]{certname=\"db1.example.test\"}"));
   }
 
   @Test
