@@ -122,6 +122,26 @@ class ShortcutTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          true  | ['=','path',['os','release','major']]
+          true  | ['or',['=','path',['kernel']],['=','path',['kernel']],['=','path',['os']]]
+          true  | ['and',['=','environment','production'],['=','path',['system_uptime','days']]]
+          true  | ['in','path',['array',[['processors','models',0],['processors','models','0']]]]
+          true  | ['in','path',['array',[['processors','models',-1],['kernel',0],[],[7]]]]
+          true  | ['in','path',['array',[['os','a\\u0022\\u0000.$'],['kernel',99999999999]]]]
+          false | ['or',['=','path',['kernel']],['=','name','os']]
+          false | ['not',['=','path',['kernel']]]
+          """)
+  void namedPathsAreLookedUpWithoutAWalk(boolean taken, String filter) {
+    String general = "{'query':['not',['not'," + filter + "]]}";
+    check("/fact-contents", "jsonb_path_query", taken, "{'query':" + filter + "}", general);
+  }
+
   @Test
   void theFleetsTotalsCountActiveNodes() {
     assertThat(SITE.queries.activeNodes()).isEqualTo(7);

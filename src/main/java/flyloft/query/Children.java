@@ -6,13 +6,11 @@ import flyloft.inventory.ReportText;
 final class Children {
   /** Of a node's id. */
   static final Output FACT_DOCUMENT =
-      Output.json("coalesce(" + FactSql.aggregate("json_object_agg", "named.name, @") + ", '{}')");
+      Output.json("coalesce(" + FactSql.aggregate("json_object_agg(name, value)") + ", '{}')");
 
   /** Of a node's id and certname. */
   static final Output FACTS =
-      Output.json(
-              FactSql.aggregate("json_agg", "json_build_object('name', named.name, 'value', @)"))
-          .linked("factsets", "$2", "facts");
+      Output.json(FactSql.aggregate("json_agg(one)")).linked("factsets", "$2", "facts");
 
   /** Of a node's id. */
   static final Output PACKAGES =

@@ -58,7 +58,7 @@ final class Entities {
           Field.of(
                   "facts",
                   Type.DOCUMENT,
-                  FactSql.aggregate("jsonb_object_agg", "named.name, @").replace("$1", "node.id"))
+                  FactSql.aggregate("jsonb_object_agg(name, value)").replace("$1", "node.id"))
               .shownAs(Children.FACT_DOCUMENT, "node.id"),
           Field.of("trusted", Type.DOCUMENT, trusted("node.id"))
               .shownAs(Output.json(trusted("$1")), "node.id"));

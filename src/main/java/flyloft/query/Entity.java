@@ -53,6 +53,11 @@ record Entity(
     return new Entity(name, from, nodeId, more, fields, negationKeepsNulls);
   }
 
+  /** The same fields over other SQL, which holds no more than this entity's rows. */
+  Entity reading(Sql other) {
+    return new Entity(name, scope -> other, nodeId, joins, fields, negationKeepsNulls);
+  }
+
   Entity with(Field... more) {
     List<Field> all = Stream.concat(fields.stream(), Stream.of(more)).toList();
     return new Entity(name, from, nodeId, joins, all, negationKeepsNulls);

@@ -31,10 +31,10 @@ final class FactSql {
         test.apply(Sql.of(value("named"))));
   }
 
-  /** An aggregate over the node's facts, with {@code @} for a value, in jsonb's order of keys. */
-  static String aggregate(String function, String arguments) {
-    return "(SELECT %s(%s ORDER BY octet_length(named.name), named.name COLLATE \"C\")%s)"
-        .formatted(function, arguments.replace("@", value("named")), ofNode());
+  /** An aggregate over the node's facts, each a row {@code one (name, value)}, in order. */
+  static String aggregate(String call) {
+    return "(SELECT %s FROM (SELECT named.name, %s AS value%s ORDER BY named.name) AS one)"
+        .formatted(call, value("named"), ofNode());
   }
 
   private static String ofNode() {
@@ -75,16 +75,13 @@ final class FactSql {
     return Sql.of(
         """
         (WITH RECURSIVE known (name) AS (
-          SELECT min(name) FROM fact
+          (SELECT name FROM fact WHERE $1 ORDER BY name LIMIT 1)
           UNION ALL
-          SELECT (SELECT min(name) FROM fact WHERE name > known.name) FROM known
-          WHERE known.name IS NOT NULL)
-        SELECT name FROM known WHERE (
-          SELECT true FROM fact WHERE fact.name = known.name AND $1 NOT IN ('{}', '[]') AND $2
-          ORDER BY node_id LIMIT 1)) AS known
+          SELECT (SELECT name FROM fact WHERE name > known.name AND $1 ORDER BY name LIMIT 1)
+          FROM known WHERE known.name IS NOT NULL)
+        SELECT name FROM known WHERE name IS NOT NULL) AS known
         """,
-        Sql.of(value("fact")),
-        scope.admits("fact.node_id"));
+        Sql.of(value("fact") + " NOT IN ('{}', '[]') AND $1", scope.admits("fact.node_id")));
   }
 
   /** Equal values are walked once. They are compared as text, which tells 1 from 1.0. */

@@ -49,9 +49,13 @@ record PathComparisons(Table table, Column path) {
     return table.sql(table.field("name").sql());
   }
 
+  static boolean isPath(JsonNode steps) {
+    return steps.isArray()
+        && steps.valueStream().allMatch(step -> step.isTextual() || step.isIntegralNumber());
+  }
+
   private static void check(JsonNode steps) {
-    if (!steps.isArray()
-        || !steps.valueStream().allMatch(step -> step.isTextual() || step.isIntegralNumber())) {
+    if (!isPath(steps)) {
       throw Problem.invalid(
           "Give a path as a list of strings and whole numbers, not " + Ast.show(steps) + ".");
     }

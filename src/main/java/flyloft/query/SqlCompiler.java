@@ -67,7 +67,7 @@ final class SqlCompiler {
   }
 
   private Page page(Select select, int depth, @Nullable String weight) {
-    Table table = new Table(select.entity());
+    Table table = new Table(NamedPaths.narrow(select));
     Page page = new Page(table, context.scope(), conditions(table, select, depth), select, weight);
     if (context.settled() && select.paging().dropsRows()) {
       page.settleOrder();
