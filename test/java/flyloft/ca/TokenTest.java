@@ -3,6 +3,7 @@ package flyloft.ca;
 import static flyloft.ca.CaCalls.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Space;
 import flyloft.ca.store.RegistrationStore;
 import flyloft.ca.x509.PuppetOids;
@@ -19,7 +20,8 @@ class TokenTest extends CaFixture {
     return server
         .ca
         .tokens()
-        .create(Space.AGENTS, "web*.prod.test", extensions, uses, Duration.ofHours(1));
+        .create(Actor.SYSTEM, Space.AGENTS, "web*.prod.test", extensions, uses, Duration.ofHours(1))
+        .secret();
   }
 
   @Test
@@ -72,7 +74,12 @@ class TokenTest extends CaFixture {
   @Test
   void whoLosesTheRaceForATokenIsStillAutosigned() {
     TestServer server = server("").startQuickly();
-    String token = server.ca.tokens().create(Space.AGENTS, "*", Map.of(), 1, Duration.ofHours(1));
+    String token =
+        server
+            .ca
+            .tokens()
+            .create(Actor.SYSTEM, Space.AGENTS, "*", Map.of(), 1, Duration.ofHours(1))
+            .secret();
 
     assertThat(atOnce(8, index -> server.enrol(Csrs.of(index + ".example.test").password(token))))
         .doesNotHaveDuplicates();

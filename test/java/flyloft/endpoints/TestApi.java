@@ -15,6 +15,7 @@ import flyloft.access.Users;
 import flyloft.api.Api;
 import flyloft.api.OpenApi;
 import flyloft.audit.Actor;
+import flyloft.ca.Administration;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
@@ -33,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The API on a real Postgres, without a server. Each answer is held against the OpenAPI document.
@@ -57,7 +59,13 @@ public final class TestApi implements AutoCloseable {
     Inventory inventory =
         new Inventory(InventorySettings.from(settings), database, keyring, Clock.systemUTC());
     services =
-        new Services(settings, database, keyring, inventory, new Queries(settings, database));
+        new Services(
+            settings,
+            database,
+            keyring,
+            inventory,
+            new Queries(settings, database),
+            () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
     api = new Api<>(Endpoints.all(), services, new Callers(database)::identify, 1 << 20);
   }
 

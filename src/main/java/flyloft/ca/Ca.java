@@ -6,6 +6,7 @@ import flyloft.ca.authority.Crls;
 import flyloft.ca.authority.Founding;
 import flyloft.ca.authority.Upkeep;
 import flyloft.ca.cadir.CadirExport;
+import flyloft.ca.enrol.Registrations;
 import flyloft.ca.enrol.Requests;
 import flyloft.ca.enrol.Tokens;
 import flyloft.ca.server.Expiry;
@@ -39,6 +40,10 @@ public record Ca(
 
   public Tokens tokens() {
     return new Tokens(database, keyring);
+  }
+
+  public Registrations registrations() {
+    return new Registrations(database);
   }
 
   public Founding founding() {

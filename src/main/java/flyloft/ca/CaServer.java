@@ -16,9 +16,7 @@ import flyloft.ca.server.ExpiryWatch;
 import flyloft.ca.server.FirstStart;
 import flyloft.ca.server.ServerCertificate;
 import flyloft.ca.server.ServerFiles;
-import flyloft.ca.store.RegistrationStore;
 import flyloft.ca.store.RevocationStore;
-import flyloft.ca.store.TokenStore;
 import flyloft.ca.web.AdminRoutes;
 import flyloft.ca.web.AgentRoutes;
 import flyloft.ca.web.OcspRoute;
@@ -55,6 +53,7 @@ public final class CaServer {
   private final Events events;
   private final Distrust distrust;
   private final Routes routes;
+  private final Administration administration;
 
   /**
    * Returns with the server's certificate, key, bundle and CRL on disk.
@@ -72,6 +71,9 @@ public final class CaServer {
     events = new Events(metrics);
     distrust = new Distrust(ca.database(), ca.authorities());
     distrust.reload();
+    LocalTerms local = LocalTerms.of(terms, stock.allowedNames());
+    local.write(ca.settings().dataDir());
+    administration = new Administration(ca, () -> local, events, distrust::catchUp);
     routes = routes(stock, terms);
     X509CertificateHolder inUse = keepOwnCertificate(stock, terms, cluster.scheduler(), reload);
     followChanges(stock, cluster);
@@ -91,7 +93,7 @@ public final class CaServer {
             space -> space.name().equals(Space.AGENTS) ? agents : policies.of(space.name()),
             events,
             settings.maxPending());
-    Removal removal = new Removal(database, events, distrust::catchUp);
+    Removal removal = administration.removal();
     Renewal renewal = new Renewal(database, events, terms.renewalLife());
     Routes all =
         new Routes(
@@ -165,8 +167,12 @@ public final class CaServer {
 
   private void upkeep() {
     ca.crls().renew();
-    ca.database().run(TokenStore::sweep);
-    ca.database().run(RegistrationStore::sweep);
+    ca.tokens().sweep();
+    ca.registrations().sweep();
+  }
+
+  public Administration administration() {
+    return administration;
   }
 
   /** Answers a request under /puppet-ca. */

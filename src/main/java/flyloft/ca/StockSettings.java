@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,31 @@ public record StockSettings(
         puppet.isOn("allow_duplicate_certs"),
         flag(CA, "allow-subject-alt-names"),
         flag(CA, "allow-authorization-extensions"));
+  }
+
+  /** What auth.conf and the older client-whitelist settings allow by name. */
+  List<String> allowedNames() {
+    return namesIn(config, false)
+        .filter(name -> !name.matches("\\*|\\$\\d"))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private static Stream<String> namesIn(Object value, boolean allowed) {
+    if (value instanceof Map<?, ?> block) {
+      return block.entrySet().stream()
+          .flatMap(
+              entry ->
+                  namesIn(
+                      entry.getValue(),
+                      String.valueOf(entry.getKey())
+                          .matches(allowed ? "certname" : "allow|client-whitelist")));
+    }
+    if (value instanceof Collection<?> list) {
+      return list.stream().flatMap(each -> namesIn(each, allowed));
+    }
+    return allowed && value instanceof String name ? Stream.of(name) : Stream.empty();
   }
 
   CrlStore.Kind agentCrl() {

@@ -1,5 +1,6 @@
 package flyloft.cli;
 
+import flyloft.audit.Actor;
 import flyloft.ca.Ca;
 import flyloft.ca.CaSettings;
 import flyloft.ca.authority.Space;
@@ -24,7 +25,7 @@ import picocli.CommandLine.TypeConversionException;
 /** A command that works on the database, whether or not any server is running. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 abstract class CaAction implements Callable<Integer> {
-  static final String ACTOR = "the command line";
+  static final Actor ACTOR = Actor.atTerminal();
 
   @Spec private CommandSpec command;
 

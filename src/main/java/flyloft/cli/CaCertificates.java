@@ -2,18 +2,16 @@ package flyloft.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import flyloft.ca.Administration;
 import flyloft.ca.Ca;
 import flyloft.ca.authority.Space;
-import flyloft.ca.enrol.Events;
 import flyloft.ca.enrol.Removal;
 import flyloft.ca.server.Expiry.Ending;
 import flyloft.ca.store.ListingStore;
 import flyloft.ca.store.ListingStore.StatusRow;
-import flyloft.ca.store.RequestStore;
 import flyloft.ca.x509.Status;
 import flyloft.http.Json;
 import flyloft.http.Problem;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +29,7 @@ final class CaCertificates {
   private CaCertificates() {}
 
   private static Removal removal(Ca ca) {
-    return new Removal(ca.database(), new Events(new PrometheusRegistry()), () -> {});
+    return Administration.withoutServer(ca).removal();
   }
 
   private static List<StatusRow> certificates(Ca ca, Space space) {
@@ -105,7 +103,7 @@ final class CaCertificates {
       Removal removal = removal(ca);
       List<String> unknown = new ArrayList<>();
       for (String name : names) {
-        if (removal.revoke(space(ca), name, ACTOR).everIssued()) {
+        if (removal.revoke(ACTOR, space(ca), name).everIssued()) {
           out().println("Revoked " + name);
         } else {
           unknown.add(name);
@@ -168,9 +166,7 @@ final class CaCertificates {
         throw wrongUsage("Give --certname, --expired, --revoked, --requested or --all");
       }
       if (requested) {
-        String space = space(ca).name();
-        int dropped = ca.database().query(db -> RequestStore.deleteAll(db, space));
-        out().printf("Deleted %d requests%n", dropped);
+        out().printf("Deleted %d requests%n", removal(ca).deleteRequests(ACTOR, space(ca)));
       }
       Set<String> unknown = new TreeSet<>(names);
       Removal removal = removal(ca);
@@ -185,7 +181,7 @@ final class CaCertificates {
                 || all
                 || (expired && ended)
                 || (revoked && row.state().equals("revoked")))
-            && removal.deleteIfUnchanged(space(ca), row)) {
+            && removal.deleteIfUnchanged(ACTOR, space(ca), row)) {
           deleted++;
         }
       }

@@ -72,7 +72,8 @@ final class CaGenerate extends CaAction.InSpace {
     PrivateFiles.write(keyFile, Keys.pem(key));
     X509CertificateHolder certificate;
     try {
-      certificate = ca.database().transaction(db -> Ledger.lock(db, space, name).issueFirst(draft));
+      certificate =
+          ca.database().transaction(db -> Ledger.lock(db, ACTOR, space, name).generate(draft));
     } catch (Problem refusal) {
       Files.delete(keyFile);
       throw refusal;

@@ -2,11 +2,7 @@ package flyloft.cli;
 
 import flyloft.ca.Ca;
 import flyloft.ca.store.RegistrationStore;
-import flyloft.ca.store.RegistrationStore.Registration;
-import flyloft.ca.x509.Names;
-import flyloft.http.Problem;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -34,12 +30,7 @@ final class CaRegistrations {
 
     @Override
     void run(Ca ca) {
-      Instant end = Instant.now().plus(life);
-      List<Registration> all =
-          names.stream()
-              .map(name -> new Registration(space(ca).name(), Names.checkCertname(name), end))
-              .toList();
-      ca.database().inTransaction(db -> all.forEach(one -> RegistrationStore.put(db, one)));
+      ca.registrations().add(ACTOR, space(ca), names, life);
     }
   }
 
@@ -49,7 +40,16 @@ final class CaRegistrations {
     void run(Ca ca) {
       table(
           "NAME SPACE EXPIRES",
-          ca.database().query(RegistrationStore::list).stream()
+          ca
+              .database()
+              .query(
+                  db ->
+                      RegistrationStore.list(
+                          db,
+                          List.copyOf(ca.authorities().current().spaces().keySet()),
+                          "",
+                          Integer.MAX_VALUE))
+              .stream()
               .map(
                   it ->
                       List.<Object>of(
@@ -65,9 +65,7 @@ final class CaRegistrations {
 
     @Override
     void run(Ca ca) {
-      if (!ca.database().query(db -> RegistrationStore.delete(db, spaceName, name))) {
-        throw Problem.notFound(name + " is not registered");
-      }
+      ca.registrations().delete(ACTOR, space(ca), name);
     }
   }
 }

@@ -2,7 +2,6 @@ package flyloft.cli;
 
 import flyloft.ca.Ca;
 import flyloft.ca.store.TokenStore;
-import flyloft.http.Problem;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -42,7 +41,11 @@ final class CaTokens {
 
     @Override
     void run(Ca ca) {
-      out().println(ca.tokens().create(space(ca).name(), pattern, extensions, uses, life));
+      out()
+          .println(
+              ca.tokens()
+                  .create(ACTOR, space(ca).name(), pattern, extensions, uses, life)
+                  .secret());
     }
   }
 
@@ -52,7 +55,16 @@ final class CaTokens {
     void run(Ca ca) {
       table(
           "ID SPACE CERTNAME USES EXPIRES EXTENSIONS",
-          ca.database().query(TokenStore::usable).stream()
+          ca
+              .database()
+              .query(
+                  db ->
+                      TokenStore.usable(
+                          db,
+                          List.copyOf(ca.authorities().current().spaces().keySet()),
+                          "",
+                          Integer.MAX_VALUE))
+              .stream()
               .map(
                   it ->
                       List.<Object>of(
@@ -73,9 +85,7 @@ final class CaTokens {
 
     @Override
     void run(Ca ca) {
-      if (!ca.database().query(db -> TokenStore.delete(db, id))) {
-        throw Problem.notFound("No token has that id: see ca token list");
-      }
+      ca.tokens().delete(ACTOR, id, List.copyOf(ca.authorities().current().spaces().keySet()));
     }
   }
 }

@@ -10,6 +10,7 @@ import flyloft.api.Paging;
 import flyloft.api.Paging.Page;
 import flyloft.api.Slot;
 import flyloft.audit.Actor;
+import flyloft.ca.Administration;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.endpoints.Services;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine;
@@ -133,13 +135,15 @@ final class EndpointCommand implements Callable<Integer> {
     Settings settings = ((Main) spec.root().userObject()).settings();
     try (Database database = Database.visit(settings);
         Queries queries = new Queries(settings, database)) {
+      Keyring keyring = Keyring.open(settings, database);
       Services services =
           new Services(
               settings,
               database,
-              Keyring.open(settings, database),
+              keyring,
               InventoryAction.inventory(settings, database),
-              queries);
+              queries,
+              () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
       RecordPrinter printer =
           new RecordPrinter(spec.commandLine().getOut(), fields, option("--json", false));
       if (endpoint.shape() == Shape.LIST) {

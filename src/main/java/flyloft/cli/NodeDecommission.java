@@ -1,16 +1,12 @@
 package flyloft.cli;
 
-import flyloft.ca.authority.Authorities;
-import flyloft.ca.authority.Space;
-import flyloft.ca.enrol.Events;
-import flyloft.ca.enrol.Removal;
+import flyloft.audit.Actor;
+import flyloft.ca.Administration;
 import flyloft.ca.store.CertificateStore.Standing;
-import flyloft.ca.store.RegistrationStore;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.inventory.Inventory;
 import flyloft.secrets.Keyring;
-import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -31,11 +27,10 @@ final class NodeDecommission extends InventoryAction {
   @Override
   int run(Settings settings, Database database) {
     Inventory inventory = inventory(settings, database);
-    Optional<Space> agents =
-        new Authorities(database, Keyring.open(settings, database))
-            .current()
-            .findSpace(Space.AGENTS);
-    boolean everIssued = agents.isPresent() && removeFromCa(database, agents.get());
+    Optional<Standing> agents =
+        Administration.withoutServer(settings, database, Keyring.open(settings, database))
+            .decommission(Actor.atTerminal(), name);
+    boolean everIssued = agents.map(this::sayRemovedFromCa).orElse(false);
     boolean cached = database.query(db -> NodeStatusStore.dropCachedCatalogs(db, name)) > 0;
     say(inventory.delete(name), "Deleted the facts, catalog, reports and exported resources of");
     say(cached, "Deleted the cached catalogs of");
@@ -51,16 +46,10 @@ final class NodeDecommission extends InventoryAction {
     return 0;
   }
 
-  private boolean removeFromCa(Database database, Space space) {
-    Removal removal = new Removal(database, new Events(new PrometheusRegistry()), () -> {});
-    say(
-        database.query(db -> RegistrationStore.delete(db, space.name(), name)),
-        "Deleted the registration of");
-    Standing before = removal.clean(space, name, CaAction.ACTOR);
+  private boolean sayRemovedFromCa(Standing before) {
+    say(before.registered(), "Deleted the registration of");
     say(before.certificate().isPresent(), "Revoked and removed the certificate of");
-    say(
-        removal.delete(space, name, CaAction.ACTOR).requested(),
-        "Deleted the certificate request of");
+    say(before.requested(), "Deleted the certificate request of");
     return before.everIssued();
   }
 

@@ -4,15 +4,34 @@ import flyloft.access.AccessSettings;
 import flyloft.access.Teams;
 import flyloft.access.Tokens;
 import flyloft.access.Users;
+import flyloft.ca.Administration;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.http.Problem;
 import flyloft.inventory.Inventory;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
+import java.util.Optional;
+import java.util.function.Supplier;
 
-/** What the endpoints work with, in a server or in the CLI. */
+/**
+ * What the endpoints work with, in a server or in the CLI.
+ *
+ * @param ca empty on a server that does not run Flyloft's CA. It starts after the rest.
+ */
 public record Services(
-    Settings settings, Database database, Keyring keyring, Inventory inventory, Queries queries) {
+    Settings settings,
+    Database database,
+    Keyring keyring,
+    Inventory inventory,
+    Queries queries,
+    Supplier<Optional<Administration>> ca) {
+
+  Administration requireCa() {
+    return ca.get()
+        .orElseThrow(
+            () -> new Problem(409, "This server does not run Flyloft's CA: see docs/ca.md"));
+  }
 
   Users users() {
     return new Users(database);

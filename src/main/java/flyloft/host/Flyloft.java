@@ -1,5 +1,6 @@
 package flyloft.host;
 
+import flyloft.ca.Administration;
 import flyloft.ca.Ca;
 import flyloft.ca.CaServer;
 import flyloft.ca.CaSettings;
@@ -44,6 +45,7 @@ public final class Flyloft implements AutoCloseable {
   private final Optional<PuppetDbApi> puppetDb;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
+  private volatile Optional<Administration> caAdministration = Optional.empty();
 
   public Flyloft(RubyBridge bridge, Host host) {
     settings = bridge.settings();
@@ -109,7 +111,13 @@ public final class Flyloft implements AutoCloseable {
             metrics,
             reloadHost);
     puppetDb.ifPresent(api -> api.distrust(ca::refusal));
+    caAdministration = Optional.of(ca.administration());
     return ca;
+  }
+
+  /** For {@code Services}. Empty until {@link #startCa}, and so for good under the stock CA. */
+  Optional<Administration> caAdministration() {
+    return caAdministration;
   }
 
   /** Empty unless it is switched on. */

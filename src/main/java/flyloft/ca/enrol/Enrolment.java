@@ -1,5 +1,6 @@
 package flyloft.ca.enrol;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.CaSecrets;
 import flyloft.ca.authority.Space;
 import flyloft.ca.enrol.Events.Event;
@@ -9,20 +10,24 @@ import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.ca.store.Locks;
 import flyloft.ca.store.RequestStore;
-import flyloft.ca.store.TokenStore;
 import flyloft.ca.store.TokenStore.Token;
 import flyloft.ca.x509.Csr;
 import flyloft.ca.x509.Names;
 import flyloft.ca.x509.Signer.Draft;
+import flyloft.ca.x509.Status;
 import flyloft.db.Database;
 import flyloft.http.Problem;
 import flyloft.secrets.Keyring;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.bouncycastle.asn1.x509.Extension;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Takes requests, and signs them. Policies may be slow, so they are asked outside any transaction,
@@ -30,6 +35,7 @@ import org.bouncycastle.asn1.x509.Extension;
  */
 public final class Enrolment {
   private static final Duration RETRY_AFTER = Duration.ofMinutes(2);
+  private static final int LONGEST_REASON = 300;
 
   private final Database database;
   private final Requests requests;
@@ -62,7 +68,7 @@ public final class Enrolment {
   }
 
   /** After a 503 or 429 nothing is stored, so the agent's next try starts afresh. */
-  public void submit(Space space, String name, Csr csr) {
+  public void submit(Actor actor, Space space, String name, Csr csr) {
     if (!csr.name().equals(name)) {
       throw Problem.invalid(
           "Instance name \"%s\" does not match requested key \"%s\"".formatted(csr.name(), name));
@@ -71,11 +77,11 @@ public final class Enrolment {
     csr.checkSignature();
     // A warrant that another request has spent is not found again, and the next may apply.
     Optional<Warrant> warrant = warrant(space, csr);
-    while (warrant.isPresent() && !signAtOnce(space, csr, warrant.get())) {
+    while (warrant.isPresent() && !signAtOnce(actor, space, csr, warrant.get())) {
       warrant = warrant(space, csr);
     }
     if (warrant.isEmpty()) {
-      keepPending(space, csr);
+      keepPending(actor, space, csr, "");
     }
   }
 
@@ -91,7 +97,7 @@ public final class Enrolment {
               "token " + id,
               true,
               Tokens.extensions(token.get()),
-              ledger -> TokenStore.spend(ledger.db(), id)));
+              ledger -> Tokens.spend(ledger, id)));
     }
     if (standing.registered()) {
       return Optional.of(
@@ -117,23 +123,23 @@ public final class Enrolment {
   }
 
   /** False when another request has spent the warrant meanwhile. */
-  private boolean signAtOnce(Space space, Csr csr, Warrant warrant) {
+  private boolean signAtOnce(Actor actor, Space space, Csr csr, Warrant warrant) {
     Draft draft;
     try {
       draft = approve(space, csr, warrant.grants(), Optional.empty());
     } catch (Problem refusal) {
       if (refusal.retryAfter().isEmpty()) {
-        keepPending(space, csr);
+        keepPending(actor, space, csr, refusal.getMessage());
       }
       throw refusal;
     }
     boolean signed =
         database.transaction(
             db -> {
-              Ledger ledger = Ledger.lock(db, space, csr.name());
+              Ledger ledger = Ledger.lock(db, actor, space, csr.name());
               refuseDuplicate(space, csr, ledger.standing(), warrant.fromAdministrator());
               ledger.dropRequest();
-              ledger.issue(draft);
+              ledger.issue(draft, "sign", grounds(warrant.source(), csr));
               // Last, as all who share a token wait for its row from here to the commit.
               if (!warrant.spend().test(ledger)) {
                 db.rollback();
@@ -147,10 +153,16 @@ public final class Enrolment {
     return signed;
   }
 
-  private void keepPending(Space space, Csr csr) {
+  private static Map<String, String> grounds(String means, Csr csr) {
+    return Map.of("by", means, "request", Status.fingerprint(csr.der()));
+  }
+
+  /** {@code refusal} is the policy's reason, or empty. */
+  private void keepPending(Actor actor, Space space, Csr csr, String refusal) {
     database.inTransaction(
         db -> {
-          Standing standing = Ledger.lock(db, space, csr.name()).standing();
+          Ledger ledger = Ledger.lock(db, actor, space, csr.name());
+          Standing standing = ledger.standing();
           refuseDuplicate(space, csr, standing, false);
           Locks.pending(db);
           if (!standing.requested() && RequestStore.count(db) >= mostPending) {
@@ -161,17 +173,38 @@ public final class Enrolment {
                 RETRY_AFTER);
           }
           requests.put(db, space.name(), csr.name(), csr);
+          // Where duplicates are allowed, anyone can replace a request without end.
+          if (!standing.requested()) {
+            Map<String, String> details = new HashMap<>();
+            details.put("request", Status.fingerprint(csr.der()));
+            if (!refusal.isEmpty()) {
+              details.put(
+                  "refused", refusal.substring(0, Math.min(refusal.length(), LONGEST_REASON)));
+            }
+            ledger.audit("certificate.request", details);
+          }
         });
     events.record(Event.LEFT_PENDING, space.name(), csr.name(), "waits for a signature");
   }
 
   /** Signs a pending request. False when there is none; a failed check is a 400. */
-  public boolean sign(Space space, String name, Optional<Duration> life, String actor) {
+  public boolean sign(Actor actor, Space space, String name, Optional<Duration> life) {
+    return sign(actor, space, name, life, (db, csr) -> {});
+  }
+
+  /** {@code guard} may refuse. It is asked before the policy, and again under the name's lock. */
+  public boolean sign(
+      Actor actor,
+      Space space,
+      String name,
+      Optional<Duration> life,
+      BiConsumer<Handle, Csr> guard) {
     Optional<Pending> pending = pending(space, name);
     if (pending.isEmpty()) {
       return false;
     }
     Csr csr = pending.get().csr();
+    database.run(db -> guard.accept(db, csr));
     if (!Names.checkCertname(csr.name()).equals(name)) {
       throw Problem.invalid("The request of " + name + " is for " + csr.name());
     }
@@ -179,15 +212,16 @@ public final class Enrolment {
     boolean signed =
         database.transaction(
             db -> {
-              Ledger ledger = Ledger.lock(db, space, name);
+              Ledger ledger = Ledger.lock(db, actor, space, name);
+              guard.accept(db, csr);
               boolean unchanged = RequestStore.take(db, space.name(), name, pending.get().id());
               if (unchanged) {
-                ledger.issue(draft);
+                ledger.issue(draft, "sign", grounds("hand", csr));
               }
               return unchanged;
             });
     if (signed) {
-      events.record(Event.SIGNED, space.name(), name, "by " + actor);
+      events.record(Event.SIGNED, space.name(), name, Events.by(actor));
     }
     return signed;
   }

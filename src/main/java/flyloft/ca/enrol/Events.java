@@ -1,5 +1,6 @@
 package flyloft.ca.enrol;
 
+import flyloft.audit.Actor;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.Locale;
@@ -38,6 +39,10 @@ public final class Events {
     for (Event event : Event.values()) {
       counter.initLabelValues(event.label());
     }
+  }
+
+  static String by(Actor actor) {
+    return "by " + (actor.name().isEmpty() ? actor.address() : actor.name());
   }
 
   /** For what may come in floods. */

@@ -1,16 +1,18 @@
 package flyloft.ca.enrol;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.authority.Space;
 import flyloft.ca.enrol.Events.Event;
 import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.ca.store.ListingStore;
 import flyloft.ca.store.ListingStore.StatusRow;
-import flyloft.ca.store.Locks;
+import flyloft.ca.store.RequestStore;
 import flyloft.ca.store.RevocationStore;
-import flyloft.db.ChangeStore;
 import flyloft.db.Database;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -19,64 +21,88 @@ import java.util.function.Consumer;
  * @param afterRevoking lets this server act on a revocation before it is acknowledged
  */
 public record Removal(Database database, Events events, Runnable afterRevoking) {
+  private record Outcome(Standing before, Standing after, boolean revoked) {}
+
   /** Takes every live serial of the name, renewed and deleted ones too. */
-  public Standing revoke(Space space, String name, String actor) {
-    return revoke(space, name, actor, ledger -> {});
+  public Standing revoke(Actor actor, Space space, String name) {
+    return change(actor, space, name, Ledger::revoke);
   }
 
   /** Revokes, and removes the certificate in the same transaction. A request stays. */
-  public Standing clean(Space space, String name, String actor) {
-    return revoke(
+  public Standing clean(Actor actor, Space space, String name) {
+    return change(
+        actor,
         space,
         name,
-        actor,
-        ledger -> CertificateStore.stopServing(ledger.db(), space.name(), name));
-  }
-
-  private Standing revoke(Space space, String name, String actor, Consumer<Ledger> also) {
-    Standing before =
-        database.transaction(
-            db -> {
-              Ledger ledger = Ledger.lock(db, space, name);
-              if (ledger.standing().everIssued()) {
-                long version = ChangeStore.publish(db, RevocationStore.TOPIC);
-                RevocationStore.revokeName(db, space.name(), name, version);
-                also.accept(ledger);
-              }
-              return ledger.standing();
-            });
-    if (before.everIssued()) {
-      events.record(Event.REVOKED, space.name(), name, "by " + actor);
-      afterRevoking.run();
-    }
-    return before;
-  }
-
-  /** Removes a certificate that was listed, unless its name has had a new one since. */
-  public boolean deleteIfUnchanged(Space space, StatusRow listed) {
-    return database.transaction(
-        db -> {
-          Locks.name(db, space.name(), listed.name());
-          return ListingStore.status(db, space.name(), listed.name())
-                  .filter(now -> Arrays.equals(now.json(), listed.json()))
-                  .isPresent()
-              && CertificateStore.stopServing(db, space.name(), listed.name());
+        ledger -> {
+          ledger.revoke();
+          ledger.dropCertificate();
         });
   }
 
   /** Removes the certificate and the request, and revokes nothing. */
-  public Standing delete(Space space, String name, String actor) {
-    Standing before =
+  public Standing delete(Actor actor, Space space, String name) {
+    return change(
+        actor,
+        space,
+        name,
+        ledger -> {
+          ledger.dropRequest();
+          ledger.dropCertificate();
+        });
+  }
+
+  /** Does the work in one transaction, under the name's lock. */
+  public Standing change(Actor actor, Space space, String name, Consumer<Ledger> work) {
+    Outcome outcome =
         database.transaction(
             db -> {
-              Ledger ledger = Ledger.lock(db, space, name);
-              ledger.dropRequest();
-              CertificateStore.stopServing(db, space.name(), name);
-              return ledger.standing();
+              Ledger ledger = Ledger.lock(db, actor, space, name);
+              int revoked = RevocationStore.countRevoked(db, space.name(), name);
+              work.accept(ledger);
+              return new Outcome(
+                  ledger.standing(),
+                  CertificateStore.standing(db, space.name(), name),
+                  RevocationStore.countRevoked(db, space.name(), name) > revoked);
             });
-    if (before.certificate().isPresent() || before.requested()) {
-      events.record(Event.DELETED, space.name(), name, "by " + actor);
+    if (outcome.revoked) {
+      events.record(Event.REVOKED, space.name(), name, Events.by(actor));
+    } else if (!outcome.after.equals(outcome.before)) {
+      events.record(Event.DELETED, space.name(), name, Events.by(actor));
     }
-    return before;
+    // Also if another server has just revoked it, and this one has not heard yet.
+    if (outcome.before.everIssued()) {
+      afterRevoking.run();
+    }
+    return outcome.before;
+  }
+
+  /** Removes a certificate that was listed, unless its name has had a new one since. */
+  public boolean deleteIfUnchanged(Actor actor, Space space, StatusRow listed) {
+    return database.transaction(
+        db -> {
+          Ledger ledger = Ledger.lock(db, actor, space, listed.name());
+          boolean unchanged =
+              ListingStore.status(db, space.name(), listed.name())
+                  .filter(now -> Arrays.equals(now.json(), listed.json()))
+                  .isPresent();
+          if (unchanged) {
+            ledger.dropCertificate();
+          }
+          return unchanged;
+        });
+  }
+
+  /** Empties the queue of pending requests. Returns how many it held. */
+  public int deleteRequests(Actor actor, Space space) {
+    return database.transaction(
+        db -> {
+          int count = RequestStore.deleteAll(db, space.name());
+          if (count > 0) {
+            AuditStore.add(
+                db, actor, "space.delete-requests", space.name(), Map.of("requests", count));
+          }
+          return count;
+        });
   }
 }

@@ -3,6 +3,8 @@ package flyloft.ca.enrol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Pattern;
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.store.TokenStore;
 import flyloft.ca.store.TokenStore.Token;
 import flyloft.ca.x509.Csr;
@@ -13,6 +15,7 @@ import flyloft.secrets.Keyring;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +31,21 @@ public record Tokens(Database database, Keyring keyring) {
   // The whole token must fit PrintableString, which agents use for attributes.
   private static final String PREFIX = "flyloft-";
 
+  /** A new token, and the text that an agent presents. */
+  public record Made(Token token, String secret) {}
+
   /**
    * Returns the token, which cannot be shown again.
    *
    * @param pattern a certname in which {@code *} stands for any run of characters
    */
-  public String create(
-      String space, String pattern, Map<String, String> extensions, int uses, Duration life) {
+  public Made create(
+      Actor actor,
+      String space,
+      String pattern,
+      Map<String, String> extensions,
+      int uses,
+      Duration life) {
     if (!pattern.matches("[a-z0-9_.*-]{1,251}")) {
       throw Problem.invalid("A pattern is a certname in lower case, in which * matches anything");
     }
@@ -45,10 +56,59 @@ public record Tokens(Database database, Keyring keyring) {
         < extensions.size()) {
       throw Problem.invalid("An extension is given twice, by its name and by its OID");
     }
-    Token token = new Token(random(6), space, pattern, extensions, uses, Instant.now().plus(life));
+    Token token =
+        new Token(
+            random(6),
+            space,
+            pattern,
+            extensions,
+            uses,
+            Instant.now().plus(life).truncatedTo(ChronoUnit.MILLIS));
     String secret = PREFIX + token.id() + "-" + random(24);
-    database.run(db -> TokenStore.add(db, token, keyring.digest(secret.getBytes(UTF_8))));
-    return secret;
+    Map<String, Object> details =
+        Map.of(
+            "space",
+            space,
+            "certname",
+            pattern,
+            "uses",
+            uses,
+            "expires_at",
+            token.expiresAt().toString(),
+            "extensions",
+            extensions.keySet());
+    database.inTransaction(
+        db -> {
+          TokenStore.add(db, token, keyring.digest(secret.getBytes(UTF_8)));
+          AuditStore.add(db, actor, "enrolment-token.create", token.id(), details);
+        });
+    return new Made(token, secret);
+  }
+
+  /** A token outside these spaces counts as unknown. */
+  public void delete(Actor actor, String id, List<String> spaces) {
+    database.inTransaction(
+        db -> {
+          String space =
+              TokenStore.delete(db, id, spaces)
+                  .orElseThrow(() -> Problem.notFound("No token has that id: see ca token list"));
+          AuditStore.add(db, actor, "enrolment-token.delete", id, Map.of("space", space));
+        });
+  }
+
+  /** Removes those that have expired or are used up. */
+  public void sweep() {
+    database.inTransaction(
+        db ->
+            TokenStore.sweep(db)
+                .forEach(id -> AuditStore.add(db, Actor.SYSTEM, "enrolment-token.expire", id)));
+  }
+
+  /** After false, the transaction must be rolled back. */
+  static boolean spend(Ledger ledger, String id) {
+    Map<String, String> details = Map.of("space", ledger.space().name(), "certname", ledger.name());
+    AuditStore.add(ledger.db(), ledger.actor(), "enrolment-token.spend", id, details);
+    return TokenStore.spend(ledger.db(), id);
   }
 
   private static String random(int length) {

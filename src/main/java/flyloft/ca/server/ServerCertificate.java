@@ -1,5 +1,6 @@
 package flyloft.ca.server;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Authorities;
 import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
@@ -69,10 +70,10 @@ public record ServerCertificate(
     X509CertificateHolder issued =
         database.transaction(
             db -> {
-              Ledger ledger = Ledger.lock(db, space, name);
+              Ledger ledger = Ledger.lock(db, Actor.SYSTEM, space, name);
               old.ifPresent(certificate -> refuseRevoked(db, space, certificate));
               ledger.dropRequest();
-              return ledger.issue(draft);
+              return ledger.issue(draft, old.isPresent() ? "renew" : "generate", Map.of());
             });
     ServerFiles.write(puppet.path("hostcert"), Pem.text(issued), "rw-r--r--");
     LOG.info("Issued this server's certificate, {}, until {}", name, Certificates.expiry(issued));

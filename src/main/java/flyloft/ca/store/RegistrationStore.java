@@ -1,8 +1,11 @@
 package flyloft.ca.store;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /** The statements on {@code ca_registration}: names whose next request is signed at once. */
 public final class RegistrationStore {
@@ -21,21 +24,36 @@ public final class RegistrationStore {
         registration.expiresAt());
   }
 
-  public static List<Registration> list(Handle db) {
-    return db.select(
-            "SELECT space, name, expires_at FROM ca_registration WHERE expires_at > now() ORDER BY 1, 2")
-        .map(
-            (row, context) ->
-                new Registration(
-                    row.getString("space"), row.getString("name"), Rows.time(row, "expires_at")))
+  /** By space and name. {@code after} is a space, a slash and a name. */
+  public static List<Registration> list(Handle db, List<String> spaces, String after, int limit) {
+    return db.createQuery(
+            """
+            SELECT space, name, expires_at FROM ca_registration
+            WHERE expires_at > now() AND space = ANY(:spaces)
+              AND (space, name) > (split_part(:after, '/', 1), split_part(:after, '/', 2))
+            ORDER BY space, name LIMIT :limit
+            """)
+        .bindArray("spaces", String.class, spaces)
+        .bind("after", after)
+        .bind("limit", limit)
+        .map(RegistrationStore::registration)
         .list();
+  }
+
+  private static Registration registration(ResultSet row, StatementContext context)
+      throws SQLException {
+    return new Registration(
+        row.getString("space"), row.getString("name"), Rows.time(row, "expires_at"));
   }
 
   public static boolean delete(Handle db, String space, String name) {
     return db.execute("DELETE FROM ca_registration WHERE space = ? AND name = ?", space, name) > 0;
   }
 
-  public static void sweep(Handle db) {
-    db.execute("DELETE FROM ca_registration WHERE expires_at < now()");
+  /** Returns those that went. */
+  public static List<Registration> sweep(Handle db) {
+    return db.select("DELETE FROM ca_registration WHERE expires_at < now() RETURNING *")
+        .map(RegistrationStore::registration)
+        .list();
   }
 }

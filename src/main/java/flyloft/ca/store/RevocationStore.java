@@ -21,16 +21,24 @@ public final class RevocationStore {
 
   private RevocationStore() {}
 
-  /** Takes every live serial of the name, and the one that it serves. Returns how many. */
-  public static int revokeName(Handle db, String space, String name, long version) {
-    return db.execute(
-        """
+  /** Takes every live serial of the name, and the one that it serves. Returns them. */
+  public static List<BigInteger> revokeName(Handle db, String space, String name, long version) {
+    return db.select(
+            """
         UPDATE ca_certificate SET revoked_at = now(), reason = 1, listed_in = ?
         WHERE space = ? AND name = ? AND revoked_at IS NULL AND (not_after > now() OR der IS NOT NULL)
+        RETURNING serial
         """,
-        version,
-        space,
-        name);
+            version,
+            space,
+            name)
+        .map((row, context) -> Rows.integer(row, "serial"))
+        .list();
+  }
+
+  public static int countRevoked(Handle db, String space, String name) {
+    String sql = "SELECT count(revoked_at) FROM ca_certificate WHERE space = ? AND name = ?";
+    return db.select(sql, space, name).mapTo(int.class).one();
   }
 
   /** Records serials that were unknown, and leaves those that are listed as they are. */

@@ -49,12 +49,17 @@ public final class TokenStore {
         .findOne();
   }
 
-  public static List<Token> usable(Handle db) {
-    return db.select(
+  /** By id. */
+  public static List<Token> usable(Handle db, List<String> spaces, String after, int limit) {
+    return db.createQuery(
             """
             SELECT id, space, pattern, extensions, uses_left, expires_at FROM ca_token
-            WHERE uses_left > 0 AND expires_at > now() ORDER BY expires_at
+            WHERE uses_left > 0 AND expires_at > now() AND space = ANY(:spaces) AND id > :after
+            ORDER BY id LIMIT :limit
             """)
+        .bindArray("spaces", String.class, spaces)
+        .bind("after", after)
+        .bind("limit", limit)
         .map(TokenStore::token)
         .list();
   }
@@ -83,11 +88,20 @@ public final class TokenStore {
     return db.execute(sql, id) > 0;
   }
 
-  public static boolean delete(Handle db, String id) {
-    return db.execute("DELETE FROM ca_token WHERE id = ?", id) > 0;
+  /** Returns its space, if it was in one of these. */
+  public static Optional<String> delete(Handle db, String id, List<String> spaces) {
+    return db.createQuery(
+            "DELETE FROM ca_token WHERE id = :id AND space = ANY(:spaces) RETURNING space")
+        .bind("id", id)
+        .bindArray("spaces", String.class, spaces)
+        .mapTo(String.class)
+        .findOne();
   }
 
-  public static void sweep(Handle db) {
-    db.execute("DELETE FROM ca_token WHERE uses_left = 0 OR expires_at < now()");
+  /** Returns the ids of those that went. */
+  public static List<String> sweep(Handle db) {
+    return db.select("DELETE FROM ca_token WHERE uses_left = 0 OR expires_at < now() RETURNING id")
+        .mapTo(String.class)
+        .list();
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.ca.authority.AncestorCrls;
 import flyloft.ca.enrol.Enrolment;
+import flyloft.ca.enrol.Ledger;
 import flyloft.ca.enrol.Removal;
 import flyloft.ca.server.Expiry;
 import flyloft.ca.store.RequestStore;
@@ -79,7 +80,7 @@ public record AdminRoutes(
 
   private String outcomeOfSigning(Call call, String name) {
     try {
-      return enrolment.sign(call.space(), name, Optional.empty(), call.actor())
+      return enrolment.sign(call.actor(), call.space(), name, Optional.empty())
           ? "signed"
           : "no-csr";
     } catch (Problem refusal) {
@@ -104,7 +105,7 @@ public record AdminRoutes(
             .orElseThrow(() -> Problem.invalid("certnames must be a list of names"));
     List<String> unknown = new ArrayList<>();
     for (String name : new LinkedHashSet<>(names)) {
-      if (!removal.clean(call.space(), name, call.actor()).everIssued()) {
+      if (!removal.clean(call.actor(), call.space(), name).everIssued()) {
         unknown.add('"' + name + '"');
       }
     }
@@ -118,7 +119,7 @@ public record AdminRoutes(
   }
 
   private Response deleteRequest(Call call) {
-    if (!database.query(db -> RequestStore.delete(db, call.space().name(), call.name()))) {
+    if (!removal.change(call.actor(), call.space(), call.name(), Ledger::dropRequest).requested()) {
       throw Problem.notFound("No certificate request for " + call.name());
     }
     return Response.empty(204);

@@ -56,7 +56,8 @@ public record AgentRoutes(
 
   private Response submit(Call call) {
     byte[] body = call.request().readBody(maxCsrSize, "flyloft.ca.limits.csr-size");
-    enrolment.submit(call.space(), call.name(), Csr.parse(new String(body, UTF_8), "The body"));
+    enrolment.submit(
+        call.actor(), call.space(), call.name(), Csr.parse(new String(body, UTF_8), "The body"));
     return Response.text(200, "");
   }
 }

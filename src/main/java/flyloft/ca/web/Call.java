@@ -1,6 +1,7 @@
 package flyloft.ca.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Space;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -16,9 +17,8 @@ import java.util.Optional;
 record Call(Request request, Space space, String name) {
   static final int MAX_ADMIN_BODY = 16 << 20;
 
-  /** Who is calling, for the log. */
-  String actor() {
-    return request.client().name().isEmpty() ? request.client().address() : request.client().name();
+  Actor actor() {
+    return Actor.of(request.client());
   }
 
   byte[] adminBody() {

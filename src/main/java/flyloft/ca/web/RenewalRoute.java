@@ -24,7 +24,9 @@ public record RenewalRoute(Database database, Renewal renewal, boolean hostReads
     routes.add(
         "POST",
         "certificate_renewal",
-        call -> Response.text(200, Pem.text(renewal.renew(call.space(), presented(call)))));
+        call ->
+            Response.text(
+                200, Pem.text(renewal.renew(call.actor(), call.space(), presented(call)))));
   }
 
   private X509CertificateHolder presented(Call call) {

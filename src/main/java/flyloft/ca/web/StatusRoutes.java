@@ -61,7 +61,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
   }
 
   private Response delete(Call call) {
-    Standing before = removal.delete(call.space(), call.name(), call.actor());
+    Standing before = removal.delete(call.actor(), call.space(), call.name());
     if (!before.everIssued() && !before.requested()) {
       throw Problem.notFound("Resource not found.");
     }
@@ -108,7 +108,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
   private void sign(Call call, Optional<Duration> life) {
     boolean signed;
     try {
-      signed = enrolment.sign(call.space(), call.name(), life, call.actor());
+      signed = enrolment.sign(call.actor(), call.space(), call.name(), life);
     } catch (Problem refusal) {
       throw refusal.status() == 400 ? new Problem(409, refusal.getMessage()) : refusal;
     }
@@ -120,7 +120,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
   }
 
   private void revoke(Call call) {
-    Standing before = removal.revoke(call.space(), call.name(), call.actor());
+    Standing before = removal.revoke(call.actor(), call.space(), call.name());
     if (!before.everIssued()) {
       throw conflict(
           before,

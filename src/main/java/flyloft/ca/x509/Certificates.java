@@ -49,6 +49,11 @@ public final class Certificates {
     return Names.commonName(certificate.getSubject());
   }
 
+  /** A serial as people see it, and as {@code ca prune} takes it. */
+  public static String hex(BigInteger serial) {
+    return "0x%04X".formatted(serial);
+  }
+
   public static Instant expiry(X509CertificateHolder certificate) {
     return certificate.getNotAfter().toInstant();
   }

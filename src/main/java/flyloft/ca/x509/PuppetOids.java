@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import flyloft.http.Problem;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1Primitive;
 import org.bouncycastle.asn1.ASN1String;
@@ -67,6 +69,17 @@ public final class PuppetOids {
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse(oid.getId());
+  }
+
+  /** The values of Puppet's own among these, by name. */
+  public static Map<String, String> texts(List<Extension> extensions) {
+    Map<String, String> texts = new TreeMap<>();
+    for (Extension extension : extensions) {
+      if (extension.getExtnId().on(ARC)) {
+        texts.put(name(extension.getExtnId()), text(extension));
+      }
+    }
+    return texts;
   }
 
   public static Extension extension(ASN1ObjectIdentifier oid, String value) {

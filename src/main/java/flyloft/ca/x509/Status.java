@@ -56,7 +56,7 @@ public final class Status {
         authorization.put(PuppetOids.name(extension.getExtnId()), PuppetOids.text(extension));
       }
     }
-    String sha256 = fingerprint("SHA-256", der);
+    String sha256 = fingerprint(der);
     status
         .put("fingerprint", sha256)
         .putObject("fingerprints")
@@ -65,6 +65,11 @@ public final class Status {
         .put("SHA512", fingerprint("SHA-512", der))
         .put("default", sha256);
     return status;
+  }
+
+  /** Of a certificate or a request, as {@code puppetserver ca list} shows it. */
+  public static String fingerprint(byte[] der) {
+    return fingerprint("SHA-256", der);
   }
 
   private static String fingerprint(String algorithm, byte[] der) {
