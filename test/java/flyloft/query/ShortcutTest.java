@@ -4,6 +4,7 @@ import static flyloft.query.TestQueries.json;
 import static flyloft.query.TestQueries.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.inventory.CommandType;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each shortcut is taken where it applies, and gives what the general path gives. */
 class ShortcutTest {
@@ -140,6 +142,17 @@ class ShortcutTest {
   void namedPathsAreLookedUpWithoutAWalk(boolean taken, String filter) {
     String general = "{'query':['not',['not'," + filter + "]]}";
     check("/fact-contents", "jsonb_path_query", taken, "{'query':" + filter + "}", general);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/reports", "/events"})
+  void latestReportsAreReachedFromTheirNodes(String route) {
+    String latest = "['=','latest_report?',true]";
+    JsonNode general = rows(SITE.post(route, json("{'query':['not',['not'," + latest + "]]}")));
+
+    assertThat(rows(SITE.post(route, json("{'query':" + latest + "}"))))
+        .hasSizeGreaterThan(7)
+        .containsExactlyInAnyOrderElementsOf(general);
   }
 
   @Test

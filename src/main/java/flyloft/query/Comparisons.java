@@ -90,7 +90,7 @@ record Comparisons(Table table) {
     return switch (column.type()) {
       case TEXT -> withVersionIndex(column, map(values, text));
       case NUMBER -> sql.isAnyOf(map(values, value -> number(column, value)), "numeric");
-      case BOOLEAN -> isFlag(sql, map(values, value -> "" + Ast.flag(value)));
+      case BOOLEAN -> sql.isAnyOf(map(values, value -> "" + Ast.flag(value)), "boolean");
       case TIME -> sql.isAnyOf(map(values, value -> "" + Timestamps.parse(value)), "timestamptz");
       case HASH -> sql.isAnyOf(map(values, text.andThen(Comparisons::bytes)), "bytea");
       case LIST -> Sql.of("$1 && $2", sql, Sql.array(map(values, text), "text"));
@@ -98,11 +98,6 @@ record Comparisons(Table table) {
       case PATH -> new PathComparisons(table, column).equalsAny(values);
       case DOCUMENT, COLLECTION -> throw column.refuses("'='. Follow it with a dot and a key");
     };
-  }
-
-  /** A bare condition, as Postgres can then join on the parts of {@code latest_report?}. */
-  private static Sql isFlag(Sql flag, List<String> values) {
-    return values.equals(List.of("true")) ? flag : flag.isAnyOf(values, "boolean");
   }
 
   /** Spells out what lets Postgres use the partial index on versions as long as a hash. */

@@ -165,7 +165,7 @@ final class Entities {
               text("file", "resource.file"),
               number("line", "resource.line"),
               Field.of("parameters", Type.DOCUMENT, "resource.parameters"))
-          .joining("resource", "resource.id = catalog_resource.resource_id");
+          .joining("resource", "JOIN resource ON resource.id = catalog_resource.resource_id");
 
   static final Entity EDGES =
       Entity.onNode(
@@ -234,7 +234,7 @@ final class Entities {
           text("code_id", "report.code_id"),
           text("job_id", "report.job_id"),
           text("cached_catalog_status", "report.cached_catalog_status"),
-          latest("report.hash", "report.produced_at"),
+          latest("report.hash"),
           reportText("logs", Children.LOGS.linked("reports", "encode($4, 'hex')", "logs")),
           reportText("metrics", Children.METRICS.linked("reports", "encode($4, 'hex')", "metrics")),
           collection(
@@ -280,10 +280,13 @@ final class Entities {
               time("run_start_time", "report.start_time"),
               time("run_end_time", "report.end_time"),
               time("report_receive_time", "report.received_at"),
-              latest("event.report_hash", "event.produced_at"))
+              latest("event.report_hash"))
+          // A plain join on both keys would be expected to give next to no rows.
           .joining(
               "report",
-              "report.hash = event.report_hash AND report.produced_at = event.produced_at");
+              """
+              CROSS JOIN LATERAL (SELECT * FROM report
+                WHERE hash = event.report_hash AND produced_at = event.produced_at LIMIT 1) AS report""");
 
   static final Entity ENVIRONMENTS = names("environments", "environment");
   static final Entity PRODUCERS = names("producers", "producer");
@@ -355,11 +358,8 @@ final class Entities {
     return FactSql.lookUp(Sql.of(nodeId), Sql.of("'trusted'")).text();
   }
 
-  /** The time lets Postgres skip the other days' partitions. */
-  private static Field latest(String hash, String producedAt) {
-    String test =
-        "(node.report_hash IS NOT NULL AND %s = node.report_hash AND %s = node.report_produced_at)";
-    return flag(LATEST, test.formatted(hash, producedAt)).hidden();
+  private static Field latest(String hash) {
+    return flag(LATEST, "(" + hash + " IS NOT DISTINCT FROM node.report_hash)").hidden();
   }
 
   private static Field reportText(String name, Output output) {

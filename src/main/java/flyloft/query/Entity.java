@@ -47,9 +47,9 @@ record Entity(
     return new Entity(name, from, null, Map.of(), List.of(fields), false);
   }
 
-  Entity joining(String table, String condition) {
+  Entity joining(String table, String join) {
     Map<String, String> more = new LinkedHashMap<>(joins);
-    more.put(table, "JOIN " + table + " ON " + condition);
+    more.put(table, join);
     return new Entity(name, from, nodeId, more, fields, negationKeepsNulls);
   }
 

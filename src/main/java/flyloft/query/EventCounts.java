@@ -108,7 +108,7 @@ record EventCounts(
   }
 
   private Sql counted(List<String> keys) {
-    Table table = new Table(events.entity());
+    Table table = SqlCompiler.table(events);
     List<Sql> conditions = new SqlCompiler(context).conditions(table, events, 1);
     List<Sql> list = new ArrayList<>();
     keys.forEach(key -> list.add(table.sql(table.field(key).sql() + " AS " + key)));
@@ -131,7 +131,7 @@ record EventCounts(
   private Optional<Sql> keptCounts(String subject) {
     if (!subject.equals("certname")
         || !events.entity().equals(Entities.EVENTS)
-        || !events.requires(DistinctEvents.latest(true))) {
+        || !events.requires(LatestReports.clause(true))) {
       return Optional.empty();
     }
     Table general = new Table(events.entity());

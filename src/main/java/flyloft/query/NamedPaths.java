@@ -20,9 +20,7 @@ final class NamedPaths {
 
   /** The query's entity, less rows that its filter would drop. */
   static Entity narrow(Select select) {
-    if (!select.entity().is(Entities.FACT_CONTENTS)) {
-      return select.entity();
-    }
+
     return select.filters().stream()
         .flatMap(Ast::conjuncts)
         .map(clause -> paths(clause).distinct().toList())

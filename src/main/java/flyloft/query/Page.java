@@ -55,7 +55,7 @@ final class Page {
       groups.forEach(group -> groupBy.add(place(group.sql())));
       columns.replaceAll(this::inGroup);
     }
-    paging.order().forEach(this::sortBy);
+    paging.order().forEach(order -> sortBy(order, select));
   }
 
   private Column extracted(JsonNode given, @Nullable String weight) {
@@ -97,7 +97,7 @@ final class Page {
     return column.byValue();
   }
 
-  private void sortBy(Paging.Order order) {
+  private void sortBy(Paging.Order order, Select select) {
     Column column =
         Stream.concat(columns.stream(), groups.stream())
             .filter(known -> known.key().equals(order.key()))
@@ -110,6 +110,9 @@ final class Page {
       key = table.entity().is(Entities.FACT_PATHS) ? FactSql.joined(key) : FactSql.steps(key);
     } else if (column.type() == Type.JSON && table.entity().is(Entities.EVENTS)) {
       key = Sql.of("CAST($1 AS text)", key);
+    } else if (column.type() == Type.TIME && select.isOfOneNode()) {
+      // Else Postgres may search the whole fleet's rows, in the index's order, for this node's.
+      key = Sql.of("$1 + interval '0'", key);
     }
     if (grouped && !column.aggregate()) {
       groupBy.add(place(key));

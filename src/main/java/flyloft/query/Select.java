@@ -108,6 +108,13 @@ record Select(
     return new Select(entity, columns, filters, groups, paging, hides && entity.nodeId() != null);
   }
 
+  boolean isOfOneNode() {
+    return filters.stream()
+        .flatMap(Ast::conjuncts)
+        .anyMatch(
+            test -> Ast.operator(test).equals("=") && test.path(1).asText().equals("certname"));
+  }
+
   /** Whether no row can pass unless it passes this clause. */
   boolean requires(JsonNode clause) {
     return filters.stream().flatMap(Ast::conjuncts).anyMatch(clause::equals);

@@ -67,12 +67,17 @@ final class SqlCompiler {
   }
 
   private Page page(Select select, int depth, @Nullable String weight) {
-    Table table = new Table(NamedPaths.narrow(select));
+    Table table = table(select);
     Page page = new Page(table, context.scope(), conditions(table, select, depth), select, weight);
     if (context.settled() && select.paging().dropsRows()) {
       page.settleOrder();
     }
     return page;
+  }
+
+  static Table table(Select select) {
+    boolean contents = select.entity().is(Entities.FACT_CONTENTS);
+    return new Table(contents ? NamedPaths.narrow(select) : LatestReports.narrow(select));
   }
 
   /** The query's filters, and those that hold unless it says otherwise. */
