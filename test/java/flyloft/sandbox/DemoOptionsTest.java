@@ -25,6 +25,9 @@ class DemoOptionsTest {
           start  | --servers two                   | --servers must be a number
           start  | --servers 2 --stock             | --servers needs Flyloft's CA
           start  | --no-puppetdb                   | --no-puppetdb goes with --stock
+          start  | --fleet 0                       | --fleet must be a number from 1
+          start  | --fleet 5 --stock --no-puppetdb | --fleet needs a PuppetDB
+          start  | --puppetdb-url https://localhost:1 | --puppetdb-url goes with --stock
           start  | --code no/such/repo             | --code: no such directory: no/such/repo
           start  | --cadir example                 | has no ca_crt.pem
           start  | --puppet-setting strict         | takes NAME=VALUE

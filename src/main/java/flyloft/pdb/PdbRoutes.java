@@ -61,7 +61,7 @@ public final class PdbRoutes {
         access.grant(entrance, request.client(), writes ? Need.EVERYTHING : Need.READ);
     RawPath.refuseDotSegments(path);
     if (RawPath.isUnder(path, "/pdb/query/v4")) {
-      return queries.apply(request, scope);
+      return queries.apply(at(RawPath.withFileNameEscaped(path), request), scope);
     } else if (RawPath.withoutLastSlash(path).equals("/pdb/cmd/v1")) {
       return commands.handle(request);
     } else if (RawPath.isUnder(path, "/pdb/admin/v1")) {
@@ -75,6 +75,16 @@ public final class PdbRoutes {
       return metrics.handle(request);
     }
     throw Routing.noSuchRoute();
+  }
+
+  private static Request at(String path, Request request) {
+    return new Request(
+        request.method(),
+        path,
+        request.query(),
+        request.headers(),
+        request.body(),
+        request.client());
   }
 
   private static Response render(Request request, Problem problem) {

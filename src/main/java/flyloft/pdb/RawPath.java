@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.http.Params;
 import flyloft.http.Problem;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A path as it was sent, with its escapes. */
@@ -11,6 +12,8 @@ public final class RawPath {
   // Jetty drops what follows a semicolon, so "..;x" climbs too.
   private static final Pattern DOT_SEGMENT = Pattern.compile("/\\.\\.?(?:[/;]|\\z)");
   private static final Pattern SLASHES = Pattern.compile("//+");
+  private static final Pattern BARE_FILE_NAME =
+      Pattern.compile("(/pdb/query/v4/(?:resources|facts)/[^/]+/)(/.+)");
 
   private RawPath() {}
 
@@ -21,6 +24,12 @@ public final class RawPath {
 
   static String decoded(String path) {
     return new String(Params.unescape(path.replace("+", "%2B").getBytes(UTF_8)), UTF_8);
+  }
+
+  /** pypuppetdb leaves a title's or a value's slashes bare, as in resources/File//etc/motd. */
+  static String withFileNameEscaped(String path) {
+    Matcher bare = BARE_FILE_NAME.matcher(path);
+    return bare.matches() ? bare.group(1) + bare.group(2).replace("/", "%2F") : path;
   }
 
   static boolean isUnder(String path, String root) {

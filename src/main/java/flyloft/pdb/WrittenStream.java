@@ -1,9 +1,10 @@
 package flyloft.pdb;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * of the end, and closing the stream makes the writer's next write fail.
  */
 final class WrittenStream extends InputStream {
+  private static final int HEAD = 4096;
+
   private final InputStream source;
   private final Thread thread;
   private volatile @Nullable RuntimeException failure;
@@ -26,22 +29,17 @@ final class WrittenStream extends InputStream {
     thread.setDaemon(true);
   }
 
-  /** Waits for the first byte, so that a failure at the very start can still set the status. */
+  /** Waits for more than a header, so that a failure at the very start can still set the status. */
   static InputStream start(String threadName, Consumer<OutputStream> writer) {
     try {
       WrittenStream written = new WrittenStream(threadName, writer);
       written.thread.start();
-      PushbackInputStream stream = new PushbackInputStream(written);
       try {
-        int first = stream.read();
-        if (first >= 0) {
-          stream.unread(first);
-        }
+        return new SequenceInputStream(new ByteArrayInputStream(written.readNBytes(HEAD)), written);
       } catch (IOException | RuntimeException e) {
-        stream.close();
+        written.close();
         throw e;
       }
-      return stream;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
