@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads an archive's payloads in turn. A fault of the archive as a whole is a 400 Problem. */
 final class ArchiveReader {
   private static final int MAX_HEADER = 1 << 20;
+  private static final int END_MARK = 1024;
+  private static final int BUFFER = 1 << 16;
   private static final String WRONG_FILE = "This is not a PuppetDB archive: ";
+  private static final String NOT_GZIP =
+      WRONG_FILE + "it is not gzipped. Give the .tgz file of an export";
   private static final String NO_METADATA =
       WRONG_FILE + "its first file must be " + Folder.METADATA;
 
@@ -26,20 +30,20 @@ final class ArchiveReader {
 
   private final Rationed plain;
   private final TarArchiveInputStream tar;
-  private final JsonNode versions;
+  private final JsonNode metadata;
   private String position = "its start";
 
   ArchiveReader(InputStream in) {
     try {
-      plain = new Rationed(new GZIPInputStream(in, 1 << 16));
+      plain = new Rationed(new GZIPInputStream(in, BUFFER));
     } catch (ZipException | EOFException e) {
-      throw Problem.invalid(WRONG_FILE + "it is not gzipped. Give the .tgz file of an export");
+      throw Problem.invalid(NOT_GZIP);
     } catch (IOException e) {
       throw damaged(e);
     }
     tar = new TarArchiveInputStream(plain, "UTF-8");
     try {
-      versions = readVersions();
+      metadata = readMetadata();
     } catch (EOFException | ZipException e) {
       throw damaged(e);
     } catch (IOException e) {
@@ -47,15 +51,14 @@ final class ArchiveReader {
     }
   }
 
-  private JsonNode readVersions() throws IOException {
+  private JsonNode readMetadata() throws IOException {
     for (TarArchiveEntry file = nextFile(); file != null; file = nextFile()) {
       if (Folder.of(position).isPresent()) {
         break;
       }
       if (position.equals(Folder.METADATA)) {
-        JsonNode found =
-            Json.readSent(tar.readNBytes(MAX_HEADER), Folder.METADATA).path("command_versions");
-        if (!found.isObject()) {
+        JsonNode found = Json.readSent(tar.readNBytes(MAX_HEADER), Folder.METADATA);
+        if (!found.path("command_versions").isObject()) {
           throw Problem.invalid(Folder.METADATA + " has no command_versions");
         }
         return found;
@@ -64,9 +67,30 @@ final class ArchiveReader {
     throw Problem.invalid(NO_METADATA);
   }
 
+  /** An archive that is only cut short passes, since all before the cut is sound. */
+  static void refuseIfCorrupt(InputStream in) throws IOException {
+    GZIPInputStream plain;
+    try {
+      plain = new GZIPInputStream(in, BUFFER);
+    } catch (ZipException | EOFException e) {
+      throw Problem.invalid(NOT_GZIP);
+    }
+    try {
+      plain.transferTo(OutputStream.nullOutputStream());
+    } catch (ZipException e) {
+      throw Problem.invalid("The archive is corrupt, so nothing was imported: " + e.getMessage());
+    } catch (EOFException cutShort) {
+      // The import says where.
+    }
+  }
+
+  boolean isFlylofts() {
+    return metadata.path(Folder.MARKS_INACTIVE).booleanValue();
+  }
+
   /** The version of the command that the folder's files hold. */
   int version(Folder folder) {
-    JsonNode version = versions.path(folder.command());
+    JsonNode version = metadata.path("command_versions").path(folder.command());
     if (!version.isInt()) {
       throw Problem.invalid(Folder.METADATA + " gives no version for " + folder.command());
     }
@@ -108,6 +132,14 @@ final class ArchiveReader {
       entry = tar.getNextEntry();
       plain.left = Long.MAX_VALUE;
     } while (entry != null && entry.isDirectory());
+    // The library takes a missing header for the zeros that end a tar file.
+    if (entry == null && plain.lastZeros < END_MARK) {
+      throw new EOFException();
+    }
+    // The library checks no header, and would take damage for a file of some other name.
+    if (entry != null && !entry.isCheckSumOK()) {
+      throw new IOException("a file's header is damaged");
+    }
     if (entry != null) {
       position = entry.getName().replaceFirst("^\\./", "");
     }
@@ -125,6 +157,7 @@ final class ArchiveReader {
   /** The tar library holds a header in memory, whatever size it claims. */
   private static final class Rationed extends FilterInputStream {
     long left = Long.MAX_VALUE;
+    long lastZeros;
 
     Rationed(InputStream in) {
       super(in);
@@ -137,6 +170,11 @@ final class ArchiveReader {
       }
       int count = super.read(into, offset, length);
       left -= Math.max(0, count);
+      int zeros = 0;
+      while (zeros < count && into[offset + count - 1 - zeros] == 0) {
+        zeros++;
+      }
+      lastZeros = zeros < count ? zeros : lastZeros + zeros;
       return count;
     }
   }

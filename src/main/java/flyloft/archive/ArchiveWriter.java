@@ -26,6 +26,7 @@ final class ArchiveWriter {
     tar.setAddPaxHeadersForNonAsciiNames(true);
 
     ObjectNode metadata = Json.MAPPER.createObjectNode().put("timestamp", Folder.TIME.format(now));
+    metadata.put(Folder.MARKS_INACTIVE, true);
     ObjectNode versions = metadata.putObject("command_versions");
     for (Folder folder : Folder.values()) {
       if (folder != Folder.INACTIVE) {

@@ -1,17 +1,29 @@
 package flyloft.archive;
 
 import flyloft.db.Database;
+import flyloft.http.Problem;
 import flyloft.inventory.Inventory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Exports and imports. No method closes the stream that it is given. */
+/**
+ * Exports and imports. No method closes a stream that it is given.
+ *
+ * <p>In an import, a bad entry is counted and the rest go on. A bad archive is a 400 Problem, and
+ * what came before the fault stays imported.
+ */
 public final class Archives {
   /** In bytes. A larger entry is rejected unread. */
   public static final int MAX_ENTRY_SIZE = 128 << 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Archives.class);
+  private static final Progress LOGGED = message -> LOG.warn("Importing an archive: {}", message);
 
   private final Inventory inventory;
   private final Database database;
@@ -24,7 +36,7 @@ public final class Archives {
   }
 
   public void export(OutputStream out) {
-    export(out, Progress.NONE);
+    export(out, LOGGED);
   }
 
   /** Writes everything as of one moment. After a failure, the archive is visibly cut short. */
@@ -51,32 +63,57 @@ public final class Archives {
     }
   }
 
-  public ImportSummary importFrom(InputStream in) {
-    return importFrom(in, Progress.NONE);
-  }
-
   /**
-   * A bad entry is counted and the rest go on. A bad archive is a 400 Problem, and what came before
-   * the fault stays imported.
+   * Reads an archive through, and refuses it if its bytes have changed. An import would find that
+   * out only at the end, having stored the changed data.
    */
-  public ImportSummary importFrom(InputStream in, Progress progress) {
-    Import run = new Import(inventory, database, clock, progress);
-    run.read(in);
-    return run.summary();
+  public static void refuseIfCorrupt(InputStream archive) throws IOException {
+    ArchiveReader.refuseIfCorrupt(archive);
   }
 
-  /** Asks for the inactive nodes before the archive, and again after it for any that went since. */
-  public ImportSummary importFrom(PuppetDb source, Progress progress) {
-    Import run = new Import(inventory, database, clock, progress);
-    try {
-      source.forEachInactiveNode(run::markInactive);
-      try (InputStream archive = source.archive()) {
-        run.read(archive);
-      }
-      source.forEachInactiveNode(run::markInactiveAgain);
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read from " + source + ": " + PuppetDb.why(e), e);
+  public ImportSummary importFrom(InputStream in) {
+    return importFrom(in, LOGGED);
+  }
+
+  public ImportSummary importFrom(InputStream in, Progress progress) {
+    ArchiveReader archive = new ArchiveReader(in);
+    Import run = new Import(inventory, database, progress);
+    run.read(archive);
+    if (!archive.isFlylofts()) {
+      progress.warn(
+          "PuppetDB's archives do not mark inactive nodes, so any in this one came as active");
     }
     return run.summary();
+  }
+
+  /** {@code nodes} is PuppetDB's answer for its inactive nodes, which stay so. */
+  public ImportSummary importFrom(InputStream in, InputStream nodes, Progress progress)
+      throws IOException {
+    ArchiveReader archive = new ArchiveReader(in);
+    Import run = new Import(inventory, database, progress);
+    Rows.forEach(nodes, "The list of nodes", run::markIfInactive);
+    if (!run.summary().isComplete()) {
+      throw Problem.invalid("The archive was not imported: mend the list of nodes first");
+    }
+    run.read(archive);
+    return run.summary();
+  }
+
+  /** All that a running PuppetDB holds, with packages and with inactive nodes as they are. */
+  public ImportSummary importFrom(PuppetDb source, Progress progress) {
+    Import run = new Import(inventory, database, progress);
+    try {
+      new LiveImport(source, run).all();
+    } catch (IOException e) {
+      throw unreadable(source, e);
+    } catch (UncheckedIOException e) {
+      throw unreadable(source, Objects.requireNonNull(e.getCause()));
+    }
+    return run.summary();
+  }
+
+  private static UncheckedIOException unreadable(PuppetDb source, IOException cause) {
+    return new UncheckedIOException(
+        "Cannot import from " + source + ": " + PuppetDb.why(cause), cause);
   }
 }

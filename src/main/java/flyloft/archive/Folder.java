@@ -27,6 +27,10 @@ enum Folder {
 
   static final String ROOT = "puppetdb-bak/";
   static final String METADATA = ROOT + "export-metadata.json";
+
+  /** The field of the metadata that says that {@link #INACTIVE} is complete. */
+  static final String MARKS_INACTIVE = "flyloft_marks_inactive_nodes";
+
   static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'").withZone(ZoneOffset.UTC);
 

@@ -6,17 +6,15 @@ import flyloft.db.Database;
 import flyloft.http.Json;
 import flyloft.http.Problem;
 import flyloft.inventory.Command;
-import flyloft.inventory.CommandType;
+import flyloft.inventory.Deactivation;
 import flyloft.inventory.Inventory;
-import java.io.InputStream;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.JdbiException;
 
 /**
@@ -25,27 +23,33 @@ import org.jdbi.v3.core.JdbiException;
  */
 final class Import {
   private static final int REJECTIONS_KEPT = 100;
+  private static final int ATTEMPTS = 3;
+  // Postgres's classes for bad data, a broken constraint and an exceeded limit.
+  private static final String ABOUT_THE_DATA = "(22|23|54).*";
 
   private final Inventory inventory;
   private final Database database;
-  private final Clock clock;
   private final Progress progress;
   private final List<Rejection> rejections = new ArrayList<>();
   private long imported;
   private long skipped;
   private long rejected;
 
-  Import(Inventory inventory, Database database, Clock clock, Progress progress) {
+  Import(Inventory inventory, Database database, Progress progress) {
     this.inventory = inventory;
     this.database = database;
-    this.clock = clock;
     this.progress = progress;
   }
 
-  void read(InputStream in) {
-    ArchiveReader archive = new ArchiveReader(in);
+  void read(ArchiveReader archive) {
+    Optional<Entry> next = archive.next();
+    if (next.isEmpty() && !archive.isFlylofts()) {
+      throw Problem.invalid(
+          "The archive is empty, as PuppetDB 7.12 leaves it while any node is deactivated."
+              + " Run: puppetserver flyloft import --from URL");
+    }
     try (Lanes lanes = new Lanes()) {
-      for (Optional<Entry> next = archive.next(); next.isPresent(); next = archive.next()) {
+      for (; next.isPresent(); next = archive.next()) {
         Entry entry = next.get();
         if (entry.size() > Archives.MAX_ENTRY_SIZE) {
           reject(
@@ -64,15 +68,22 @@ final class Import {
     }
   }
 
-  /** Takes one row of PuppetDB's {@code /nodes}. */
-  void markInactive(JsonNode node) {
-    attempt("inactive node " + node.path("certname").asText(), () -> mark(node));
+  /** Takes a payload in its command's current version. */
+  void store(String entry, Folder folder, JsonNode payload) {
+    attempt(entry, () -> store(folder, folder.type().version(), Json.write(payload)));
   }
 
-  /** As {@link #markInactive}, but counts only a node that has gone inactive since. */
-  void markInactiveAgain(JsonNode node) {
+  /** Takes one row of PuppetDB's {@code /nodes}. */
+  void markIfInactive(JsonNode row) {
+    if (!InactiveNode.isActive(row)) {
+      attempt("node " + row.path("certname").asText("without a name"), () -> mark(row));
+    }
+  }
+
+  /** For a second look at a row, which counts only if it changes something. */
+  void markIfInactiveSince(JsonNode row) {
     try {
-      if (mark(node)) {
+      if (!InactiveNode.isActive(row) && persistently(() -> mark(row))) {
         count(true);
       }
     } catch (Problem problem) {
@@ -83,11 +94,34 @@ final class Import {
     }
   }
 
+  Set<String> reportHashes(String certname) {
+    return persistently(() -> database.query(db -> ImportStore.reportHashes(db, certname)));
+  }
+
+  void skip() {
+    count(false);
+  }
+
+  synchronized void reached(long part, long whole) {
+    progress.reached(part, whole);
+  }
+
+  void rejectUnlessOutage(String entry, Problem problem) {
+    if (problem.status() >= 500) {
+      throw problem;
+    }
+    reject(entry, problem.getMessage());
+  }
+
   private boolean store(ArchiveReader archive, Folder folder, byte[] content) {
     if (folder == Folder.INACTIVE) {
       return mark(Json.readSent(content, "The entry"));
     }
-    return apply(folder, folder.type().parse(archive.version(folder), content, clock.instant()));
+    return store(folder, archive.version(folder), content);
+  }
+
+  private boolean store(Folder folder, int version, byte[] payload) {
+    return apply(folder, folder.type().parse(version, payload, inventory.now()));
   }
 
   // An equal time would replace, and an archive's copy lacks the secrets that the stored one has.
@@ -100,46 +134,47 @@ final class Import {
   }
 
   // Only data from a later time revives a node, so its own may follow the mark.
-  private boolean mark(JsonNode fields) {
-    InactiveNode node = InactiveNode.parse(fields);
-    boolean deactivated = node.deactivated().filter(at -> deactivate(node, at)).isPresent();
-    boolean expired = node.expired().filter(at -> expire(node.certname(), at)).isPresent();
-    return deactivated || expired;
-  }
-
-  private boolean deactivate(InactiveNode node, Instant at) {
-    CommandType type = Folder.INACTIVE.type();
-    byte[] payload =
-        Json.write(Map.of("certname", node.certname(), "producer_timestamp", at.toString()));
-    return apply(Folder.INACTIVE, type.parse(type.version(), payload, clock.instant()));
-  }
-
-  private boolean expire(String certname, Instant at) {
-    if (database.query(db -> ImportStore.addExpired(db, certname, at))) {
-      return true;
+  private boolean mark(JsonNode row) {
+    InactiveNode node = InactiveNode.parse(row);
+    boolean changed = false;
+    if (node.deactivated().isPresent()) {
+      changed = apply(Folder.INACTIVE, new Deactivation(node.certname(), node.deactivated().get()));
     }
-    boolean due = database.query(db -> ImportStore.mayExpire(db, certname, at));
-    if (due) {
-      inventory.expire(certname, at);
+    if (node.expired().isPresent()) {
+      Instant at = node.expired().get();
+      if (database.query(db -> ImportStore.mayExpire(db, node.certname(), at))) {
+        inventory.expire(node.certname(), at);
+        changed = true;
+      }
     }
-    return due;
+    return changed;
   }
 
   // A fault of the entry is counted. One of the database ends the import.
-  private void attempt(String entry, BooleanSupplier work) {
+  private void attempt(String entry, Supplier<Boolean> work) {
     try {
-      count(work.getAsBoolean());
+      count(persistently(work));
     } catch (Problem problem) {
-      if (problem.status() >= 500) {
-        throw problem;
-      }
-      reject(entry, problem.getMessage());
+      rejectUnlessOutage(entry, problem);
     } catch (JdbiException e) {
       if (!(e.getCause() instanceof SQLException cause)
-          || !String.valueOf(cause.getSQLState()).matches("(22|23|54).*")) {
+          || !String.valueOf(cause.getSQLState()).matches(ABOUT_THE_DATA)) {
         throw e;
       }
       reject(entry, "Postgres cannot hold it: " + cause.getMessage());
+    }
+  }
+
+  // Hours of work should outlast one deadlock or one lost connection.
+  private static <T> T persistently(Supplier<T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return work.get();
+      } catch (Problem problem) {
+        if (problem.status() != 503 || attempt == ATTEMPTS) {
+          throw problem;
+        }
+      }
     }
   }
 
@@ -157,7 +192,7 @@ final class Import {
     if (rejected++ < REJECTIONS_KEPT) {
       rejections.add(rejection);
     }
-    progress.rejected(rejection);
+    progress.warn("Rejected " + rejection);
     progress.step();
   }
 

@@ -1,6 +1,7 @@
 package flyloft.archive;
 
 import java.time.Instant;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** What an import asks of the inventory's tables, so that a second run repeats nothing. */
@@ -28,23 +29,24 @@ final class ImportStore {
         .one();
   }
 
-  /** False if the node is known. One that is new has no exports to withdraw. */
-  static boolean addExpired(Handle db, String certname, Instant at) {
-    return db.execute(
-            "INSERT INTO node (certname, expired) VALUES (?, ?) ON CONFLICT (certname) DO NOTHING",
-            certname,
-            at)
-        > 0;
+  static Set<String> reportHashes(Handle db, String certname) {
+    return db.select(
+            """
+            SELECT encode(hash, 'hex') FROM report
+            WHERE node_id = (SELECT id FROM node WHERE certname = ?)
+            """,
+            certname)
+        .mapTo(String.class)
+        .set();
   }
 
   /** Whether the node is yet to expire, and has sent nothing since that time. */
   static boolean mayExpire(Handle db, String certname, Instant at) {
     return db.select(
             """
-            SELECT EXISTS (
-              SELECT FROM node WHERE certname = ? AND expired IS NULL
-                AND greatest(facts_produced_at, catalog_produced_at, report_produced_at,
-                             '-infinity') <= ?)
+            SELECT NOT EXISTS (
+              SELECT FROM node WHERE certname = ? AND (expired IS NOT NULL
+                OR greatest(facts_produced_at, catalog_produced_at, report_produced_at) > ?))
             """,
             certname,
             at)

@@ -2,28 +2,35 @@ package flyloft.archive;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.http.Problem;
+import flyloft.inventory.Submissions;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** What PuppetDB's archive leaves unsaid, in the fields of its {@code /nodes} route. */
 record InactiveNode(String certname, Optional<Instant> deactivated, Optional<Instant> expired) {
-  static InactiveNode parse(JsonNode node) {
-    if (!node.path("certname").isTextual() || node.path("certname").asText().isEmpty()) {
-      throw Problem.invalid("certname must be a node's name");
-    }
-    return new InactiveNode(
-        node.path("certname").asText(), time(node, "deactivated"), time(node, "expired"));
+  /** A row without the fields is no proof that its node is active. */
+  static boolean isActive(JsonNode row) {
+    return row.path("deactivated").isNull() && row.path("expired").isNull();
   }
 
-  private static Optional<Instant> time(JsonNode node, String field) {
-    try {
-      return node.hasNonNull(field)
-          ? Optional.of(OffsetDateTime.parse(node.path(field).asText()).toInstant())
-          : Optional.empty();
-    } catch (DateTimeParseException e) {
-      throw Problem.invalid(field + " must be a time, such as 2030-01-31T12:00:00.000Z");
+  static InactiveNode parse(JsonNode row) {
+    if (!row.path("certname").isTextual() || !row.has("deactivated") || !row.has("expired")) {
+      throw Problem.invalid("A node must have the fields certname, deactivated and expired");
     }
+    return new InactiveNode(
+        Submissions.certname(row.path("certname").asText()),
+        time(row, "deactivated"),
+        time(row, "expired"));
+  }
+
+  private static Optional<Instant> time(JsonNode row, String field) {
+    if (row.path(field).isNull()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Submissions.time(row.path(field))
+            .orElseThrow(() -> Problem.invalid(field + " must be an ISO 8601 time or null"))
+            .truncatedTo(ChronoUnit.MILLIS));
   }
 }

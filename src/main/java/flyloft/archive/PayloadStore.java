@@ -105,11 +105,13 @@ public final class PayloadStore {
                 'resource_type', e.resource_type, 'resource_title', e.resource_title,
                 'timestamp', %4$s, 'file', e.file, 'line', e.line,
                 'containment_path', e.containment_path, 'skipped', e.status = 'skipped',
-                'corrective_change', bool_or(e.corrective_change),
+                'corrective_change', bool_or(e.corrective_change)
+                  FILTER (WHERE e.status <> 'skipped'),
                 'events', json_agg(json_build_object('status', e.status, 'timestamp', %4$s,
                   'property', e.property, 'name', e.name, 'message', e.message,
                   'old_value', e.old_value, 'new_value', e.new_value,
-                  'corrective_change', e.corrective_change) ORDER BY e.property)) AS resource
+                  'corrective_change', CASE WHEN e.status <> 'skipped' THEN e.corrective_change END
+                ) ORDER BY e.property)) AS resource
               FROM event e WHERE e.report_hash = r.hash AND e.produced_at = r.produced_at
               GROUP BY e.timestamp, e.resource_type, e.resource_title, e.file, e.line,
                 e.containment_path, e.status = 'skipped'

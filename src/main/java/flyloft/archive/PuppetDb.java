@@ -2,12 +2,8 @@ package flyloft.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import flyloft.http.Json;
+import flyloft.http.Problem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -17,23 +13,14 @@ import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.List;
+import java.util.Locale;
 import javax.net.ssl.HttpsURLConnection;
 
 /** Another server's PuppetDB API. */
 public final class PuppetDb {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
-  private static final Duration EXPORT_TIMEOUT = Duration.ofMinutes(20);
-  private static final ObjectReader ROW =
-      Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
-  // "inactive" would leave out nodes that are due to be purged, which the archive still holds.
-  private static final String INACTIVE_NODES =
-      """
-      ["extract", ["certname", "deactivated", "expired"],
-        ["and", ["=", "node_state", "any"],
-          ["or", ["null?", "deactivated", false], ["null?", "expired", false]]]]
-      """;
+  private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(10);
 
   private final String url;
   private final ClientTls tls;
@@ -49,7 +36,7 @@ public final class PuppetDb {
     String wanted = "give a URL such as https://puppetdb.example.com:8081";
     try {
       URI uri = new URI(written.strip());
-      if (!String.valueOf(uri.getScheme()).matches("https?")
+      if (!String.valueOf(uri.getScheme()).matches("(?i)https?")
           || uri.getHost() == null
           || uri.getPort() > 65535
           || uri.getRawUserInfo() != null
@@ -57,9 +44,7 @@ public final class PuppetDb {
           || uri.getRawFragment() != null) {
         throw new IllegalArgumentException(wanted);
       }
-      return uri.getScheme()
-          + "://"
-          + uri.getRawAuthority()
+      return (uri.getScheme() + "://" + uri.getRawAuthority()).toLowerCase(Locale.ROOT)
           + uri.getRawPath().replaceFirst("(/pdb)?/*$", "");
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException(wanted, e);
@@ -107,29 +92,20 @@ public final class PuppetDb {
     return failure.getMessage() == null ? failure.toString() : failure.getMessage();
   }
 
-  InputStream archive() throws IOException {
-    HttpURLConnection call = open("/pdb/admin/v1/archive", EXPORT_TIMEOUT);
-    call.setRequestProperty("Accept", "*/*");
-    return success(call);
-  }
-
-  void forEachInactiveNode(Consumer<JsonNode> each) throws IOException {
-    String target = "/pdb/query/v4/nodes?query=" + URLEncoder.encode(INACTIVE_NODES, UTF_8);
-    try (JsonParser rows = Json.MAPPER.createParser(success(open(target, EXPORT_TIMEOUT)))) {
-      if (rows.nextToken() != JsonToken.START_ARRAY) {
-        throw new IOException("its answer is not a list of nodes");
-      }
-      while (rows.nextToken() != JsonToken.END_ARRAY) {
-        each.accept(ROW.readTree(rows));
-      }
-    }
-  }
-
-  private static InputStream success(HttpURLConnection call) throws IOException {
-    if (call.getResponseCode() != 200) {
-      throw new IOException(describeAnswer(call));
-    }
-    return call.getInputStream();
+  /**
+   * The answer to an AST query. A failure of this one query is a 400 Problem.
+   *
+   * @param more further parameters, each after an ampersand
+   */
+  InputStream query(String route, List<?> query, String more) throws IOException {
+    String text = URLEncoder.encode(new String(Json.write(query), UTF_8), UTF_8);
+    HttpURLConnection call =
+        open("/pdb/query/v4/" + route + "?query=" + text + more, QUERY_TIMEOUT);
+    return switch (call.getResponseCode()) {
+      case 200 -> call.getInputStream();
+      case 500 -> throw Problem.invalid("A query of " + url + " failed: " + describeAnswer(call));
+      default -> throw new IOException(describeAnswer(call));
+    };
   }
 
   @Override

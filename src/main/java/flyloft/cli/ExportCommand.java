@@ -46,7 +46,7 @@ final class ExportCommand extends InventoryAction {
     draft.toFile().deleteOnExit();
     long entries;
     try (FileOutputStream out = new FileOutputStream(draft.toFile());
-        ProgressDisplay progress = new ProgressDisplay(err(), "Exporting", null)) {
+        ProgressDisplay progress = new ProgressDisplay(err(), "Exporting")) {
       archives.export(out, progress);
       out.getFD().sync();
       Files.move(draft, file, ATOMIC_MOVE);

@@ -11,8 +11,7 @@ import flyloft.forwarding.ForwardingSettings;
 import flyloft.http.Problem;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -37,6 +36,15 @@ final class ImportCommand extends InventoryAction {
   @Option(names = "--from", paramLabel = "URL", description = "Such as https://puppetdb:8081.")
   private Optional<String> from;
 
+  @Option(
+      names = "--inactive",
+      paramLabel = "NODES",
+      description = "With FILE: PuppetDB's JSON answer for its inactive nodes, which stay so.")
+  private Optional<Path> inactive;
+
+  @Option(names = "--no-forward", description = "Sends nothing on to forwarding.urls.")
+  private boolean noForward;
+
   @Option(names = "--cert", paramLabel = "FILE", description = "Default: this server's.")
   private Optional<Path> certificate;
 
@@ -54,13 +62,21 @@ final class ImportCommand extends InventoryAction {
     if (certificate.isPresent() != key.isPresent()) {
       throw wrongUsage("Give --cert and --key together");
     }
+    if (from.isPresent() && inactive.isPresent()) {
+      throw wrongUsage("--inactive goes with an archive: --from asks for the inactive nodes");
+    }
     try {
       from = from.map(PuppetDb::checkUrl);
     } catch (IllegalArgumentException e) {
       throw wrongUsage("For --from, " + e.getMessage());
     }
-    if (file.isPresent() && (!Files.isReadable(file.get()) || Files.isDirectory(file.get()))) {
-      throw Problem.notFound(file.get() + " is not a file that this user can read");
+    file.ifPresent(ImportCommand::requireReadable);
+    inactive.ifPresent(ImportCommand::requireReadable);
+  }
+
+  private static void requireReadable(Path path) {
+    if (!Files.isReadable(path) || Files.isDirectory(path)) {
+      throw Problem.notFound(path + " is not a file that this user can read");
     }
   }
 
@@ -69,7 +85,7 @@ final class ImportCommand extends InventoryAction {
     // What came from a PuppetDB is not sent back to it.
     List<String> forwardTo =
         ForwardingSettings.from(settings).urls().stream()
-            .filter(url -> !url.equals(from.orElse("")))
+            .filter(url -> !noForward && !url.equals(from.orElse("")))
             .toList();
     Archives archives =
         new Archives(inventory(settings, database, forwardTo), database, Clock.systemUTC());
@@ -80,20 +96,22 @@ final class ImportCommand extends InventoryAction {
   }
 
   private ImportSummary fromFile(Archives archives, Path archive) throws IOException {
-    long size = Files.size(archive);
-    try (FileInputStream in = new FileInputStream(archive.toFile());
-        ProgressDisplay progress =
-            new ProgressDisplay(
-                err(), "Importing", size == 0 ? null : () -> percentRead(in.getChannel(), size))) {
-      return archives.importFrom(in, progress);
+    // A pipe has no size, and can be read only once.
+    long size = Files.isRegularFile(archive) ? Files.size(archive) : 0;
+    if (size > 0) {
+      try (InputStream in = Files.newInputStream(archive)) {
+        Archives.refuseIfCorrupt(in);
+      }
     }
-  }
-
-  private static long percentRead(FileChannel channel, long size) {
-    try {
-      return 100 * channel.position() / size;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    try (InputStream whole = new FileInputStream(archive.toFile());
+        ProgressDisplay progress = new ProgressDisplay(err(), "Importing")) {
+      InputStream in = size > 0 ? progress.following(whole, size) : whole;
+      if (inactive.isEmpty()) {
+        return archives.importFrom(in, progress);
+      }
+      try (InputStream nodes = new FileInputStream(inactive.get().toFile())) {
+        return archives.importFrom(in, nodes, progress);
+      }
     }
   }
 
@@ -101,7 +119,7 @@ final class ImportCommand extends InventoryAction {
     String url = from.orElseThrow();
     PuppetDb source =
         new PuppetDb(url, url.startsWith("https:") ? tls(settings) : ClientTls.none());
-    try (ProgressDisplay progress = new ProgressDisplay(err(), "Importing", null)) {
+    try (ProgressDisplay progress = new ProgressDisplay(err(), "Importing")) {
       return archives.importFrom(source, progress);
     }
   }

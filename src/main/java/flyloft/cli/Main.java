@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     description = "Inspects and manages Flyloft.",
     subcommands = {
       StatusCommand.class,
+      QueryCommand.class,
       NodeCommand.class,
       ImportCommand.class,
       ExportCommand.class,

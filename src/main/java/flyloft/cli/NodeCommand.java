@@ -6,8 +6,6 @@ import flyloft.db.Database;
 import flyloft.http.Problem;
 import flyloft.inventory.Deactivation;
 import flyloft.inventory.Inventory;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -41,7 +39,7 @@ final class NodeCommand {
         out().println(node.toPrettyString());
         return 0;
       }
-      out().println(Table.printable(name + " is " + state(node)));
+      out().println(Terminal.line(name + " is " + state(node)));
       line("Facts", node, "facts_timestamp", "facts_environment");
       line("Catalog", node, "catalog_timestamp", "catalog_environment");
       line("Report", node, "report_timestamp", "latest_report_status");
@@ -62,7 +60,7 @@ final class NodeCommand {
           node.hasNonNull(time)
               ? node.path(time).asText() + "  " + node.path(detail).asText("")
               : "none";
-      out().printf("  %-8s %s%n", label, Table.printable(text.strip()));
+      out().printf("  %-8s %s%n", label, Terminal.line(text.strip()));
     }
   }
 
@@ -79,17 +77,14 @@ final class NodeCommand {
       int status = 0;
       for (String name : names) {
         Optional<JsonNode> node = database.query(db -> NodeStatusStore.find(db, name));
-        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         if (node.isEmpty()) {
           err().println("Error: " + unknown(name).getMessage());
           status = 1;
         } else if (node.get().hasNonNull("deactivated")) {
           out().println(name + " was already deactivated");
-        } else if (inventory.apply(new Deactivation(name, now))) {
-          out().println("Deactivated " + name);
         } else {
-          err().println("Error: " + name + " has data dated after " + now + ", so it stays active");
-          status = 1;
+          inventory.saveLive(new Deactivation(name, inventory.now()));
+          out().println("Deactivated " + name);
         }
       }
       return status;

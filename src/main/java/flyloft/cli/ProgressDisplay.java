@@ -1,14 +1,12 @@
 package flyloft.cli;
 
 import flyloft.archive.Progress;
-import flyloft.archive.Rejection;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.LongSupplier;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -22,36 +20,23 @@ final class ProgressDisplay implements Progress, AutoCloseable {
 
   private final PrintWriter err;
   private final String task;
-  private final @Nullable LongSupplier percent;
   private final @Nullable ProgressBar bar;
   private long entries;
+  private String share = "";
   private Instant nextLine = Instant.now().plus(BETWEEN_LINES);
 
-  /** {@code percent} is null where the whole is not known. */
-  ProgressDisplay(PrintWriter err, String task, @Nullable LongSupplier percent) {
+  ProgressDisplay(PrintWriter err, String task) {
     this.err = err;
     this.task = task;
-    this.percent = percent;
     bar =
-        isTerminal()
+        System.console() != null
             ? new ProgressBarBuilder()
                 .setTaskName(task)
-                .setInitialMax(percent == null ? -1 : 100)
+                .setInitialMax(-1)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setConsumer(new DelegatingProgressBarConsumer(this::redraw, WIDTH))
                 .build()
             : null;
-  }
-
-  // System.console() speaks of the other two streams, and from Java 22 on is there for a pipe too.
-  private static boolean isTerminal() {
-    try {
-      return Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
-          .toString()
-          .matches("/dev/(pts|tty).*");
-    } catch (IOException unknown) {
-      return false;
-    }
   }
 
   private void redraw(String line) {
@@ -60,20 +45,43 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   }
 
   @Override
-  public void step() {
+  public synchronized void step() {
     entries++;
-    if (bar != null) {
-      bar.stepTo(percent == null ? entries : percent.getAsLong());
-    } else if (Instant.now().isAfter(nextLine)) {
+    if (bar == null && Instant.now().isAfter(nextLine)) {
       nextLine = Instant.now().plus(BETWEEN_LINES);
-      String share = percent == null ? "" : " (" + percent.getAsLong() + "%)";
       err.println(task + ": " + entries + " entries" + share);
+    } else if (bar != null && share.isEmpty()) {
+      bar.stepTo(entries);
     }
   }
 
   @Override
-  public void rejected(Rejection rejection) {
-    err.println((bar == null ? "" : "\r" + " ".repeat(WIDTH) + "\r") + "Rejected " + rejection);
+  public synchronized void reached(long part, long whole) {
+    long percent = 100 * part / whole;
+    share = " (" + percent + "%)";
+    if (bar != null) {
+      bar.stepTo(percent).maxHint(100);
+    }
+  }
+
+  /** Takes the share of the stream that has been read for the share that is done. */
+  InputStream following(InputStream in, long size) {
+    return new FilterInputStream(in) {
+      private long position;
+
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        int count = super.read(into, offset, length);
+        position += Math.max(0, count);
+        reached(position, size);
+        return count;
+      }
+    };
+  }
+
+  @Override
+  public void warn(String message) {
+    err.println((bar == null ? "" : "\r" + " ".repeat(WIDTH) + "\r") + message);
   }
 
   long entries() {

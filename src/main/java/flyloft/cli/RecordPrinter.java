@@ -17,7 +17,7 @@ record RecordPrinter(PrintWriter out, List<String> fields, boolean json) {
     if (json) {
       out.println(shown.toPrettyString());
     } else if (fields.size() == 1) {
-      out.println(Table.printable(cell(shown.path(fields.get(0)))));
+      out.println(Terminal.line(cell(shown.path(fields.get(0)))));
     } else {
       int width = fields.stream().mapToInt(String::length).max().orElse(0) + 2;
       shown.forEachEntry((name, value) -> field(name + ":", value, width));
@@ -29,7 +29,7 @@ record RecordPrinter(PrintWriter out, List<String> fields, boolean json) {
         value.path(0).isContainerNode() ? value.valueStream().toList() : List.of(value);
     for (int at = 0; at < lines.size(); at++) {
       String line = ("%-" + width + "s%s").formatted(at == 0 ? label : "", cell(lines.get(at)));
-      out.println(Table.printable(line).stripTrailing());
+      out.println(Terminal.line(line).stripTrailing());
     }
   }
 

@@ -3,15 +3,12 @@ package flyloft.cli;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Prints rows in columns as they come. The first rows set the widths, and nothing is cut. */
 final class Table {
   private static final int MEASURED_ROWS = 1000;
   private static final int MEASURED_CHARACTERS = 1 << 20;
   private static final int WIDEST = 60;
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final PrintWriter out;
   private final int[] widths;
@@ -25,26 +22,8 @@ final class Table {
     add(headings);
   }
 
-  /** A node writes its own facts, and must not be able to drive an operator's terminal. */
-  static String printable(String text) {
-    return UNPRINTABLE.matcher(text).replaceAll(it -> Matcher.quoteReplacement(escape(it.group())));
-  }
-
-  private static String escape(String character) {
-    return switch (character) {
-      case "\n" -> "\\n";
-      case "\t" -> "\\t";
-      case "\r" -> "\\r";
-      default -> {
-        StringBuilder escaped = new StringBuilder();
-        character.chars().forEach(unit -> escaped.append("\\u%04x".formatted(unit)));
-        yield escaped.toString();
-      }
-    };
-  }
-
   void add(List<String> cells) {
-    List<String> row = cells.stream().map(Table::printable).toList();
+    List<String> row = cells.stream().map(Terminal::line).toList();
     held.add(row);
     if (rows++ >= MEASURED_ROWS || characters >= MEASURED_CHARACTERS) {
       finish();

@@ -20,10 +20,18 @@ import org.jdbi.v3.core.Handle;
 /** One command, ready to be posted. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Delivery(String command, String certname, Instant producedAt, byte[] gzipped) {
+  /** The header that marks all that is forwarded. */
+  static final String FORWARDED = "x-flyloft-forwarded";
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   /** {@code text} is for the log. */
-  record Answer(int status, String text) {}
+  record Answer(int status, boolean isJson, String text) {
+    /** PuppetDB explains its own 400 in JSON. Any other, such as a proxy's, would meet them all. */
+    boolean refusesTheCommand() {
+      return status == 413 || (status == 400 && isJson);
+    }
+  }
 
   /** Empty if there is no longer anything to send, as for a node that has been deleted. */
   static Optional<Delivery> of(Handle db, String destination, Waiting waiting) {
@@ -64,10 +72,13 @@ record Delivery(String command, String certname, Instant producedAt, byte[] gzip
             TIMEOUT);
     call.setRequestProperty("Content-Type", "application/json");
     call.setRequestProperty("Content-Encoding", "gzip");
+    call.setRequestProperty(FORWARDED, "true");
     call.setDoOutput(true);
     try (OutputStream body = call.getOutputStream()) {
       body.write(gzipped);
     }
-    return new Answer(call.getResponseCode(), PuppetDb.describeAnswer(call));
+    int status = call.getResponseCode();
+    boolean isJson = String.valueOf(call.getContentType()).startsWith("application/json");
+    return new Answer(status, isJson, PuppetDb.describeAnswer(call));
   }
 }

@@ -63,7 +63,8 @@ public final class Forwarding implements AutoCloseable {
     }
     counters.register(metrics, database);
     scheduler.oncePerCluster("trim-forwarding", TRIM_PERIOD, this::trim);
-    senderPool = database.separatePool("flyloft-forwarding", destinations.size(), "SET jit = off");
+    senderPool =
+        database.separatePool("flyloft-forwarding", destinations.size(), QueueStore.SENDER_SESSION);
     for (PuppetDb destination : destinations) {
       Thread thread =
           new Thread(new Sender(destination, senderPool, counters), "flyloft-forwarding");
@@ -71,6 +72,16 @@ public final class Forwarding implements AutoCloseable {
       senders.add(thread);
       thread.start();
     }
+  }
+
+  /**
+   * Refuses what was forwarded to a server that forwards too. Once PuppetDB's name has moved to
+   * Flyloft, each write would otherwise circle for ever, and replace itself with its redacted copy.
+   */
+  public Optional<Response> refuseLoop(Request request) {
+    return queue.isOn() && !request.header(Delivery.FORWARDED).isEmpty()
+        ? Optional.of(Response.text(508, "This is a Flyloft that forwards, perhaps to itself"))
+        : Optional.empty();
   }
 
   /** Present if {@code forwarding.queries} is on. The path is as the client sent it. */

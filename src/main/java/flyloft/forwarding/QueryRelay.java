@@ -51,6 +51,7 @@ record QueryRelay(List<PuppetDb> destinations, int maxSize, Duration timeout) {
   private Response ask(PuppetDb destination, Request request, String target, byte[] body)
       throws IOException {
     HttpURLConnection call = destination.open(target, timeout);
+    call.setRequestProperty(Delivery.FORWARDED, "true");
     if (request.method().equals("POST")) {
       for (String name : List.of("content-type", "content-encoding")) {
         if (!request.header(name).isEmpty()) {

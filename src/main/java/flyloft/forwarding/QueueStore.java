@@ -15,6 +15,13 @@ final class QueueStore {
   private static final String LOCK_KEY =
       "hashtextextended(current_schema() || ' forwarding ' || ?, 0)";
 
+  /**
+   * For a sender's connection. A removal that is lost only means a command sent twice, and a server
+   * that has gone silent must not keep its lock.
+   */
+  static final String SENDER_SESSION =
+      "SET jit = off; SET synchronous_commit = off; SET idle_session_timeout = '2min'";
+
   /** {@code command} is its name with underscores. */
   record Waiting(long id, String certname, String command, Instant producedAt) {}
 
@@ -33,7 +40,7 @@ final class QueueStore {
             INSERT INTO forwarding_queue (destination, certname, command, produced_at, payload)
             SELECT unnest(:destinations), :certname, :command, :producedAt, CAST(:payload AS bytea)
             ON CONFLICT (destination, certname, command) WHERE payload IS NULL
-            DO UPDATE SET id = excluded.id, produced_at = excluded.produced_at
+            DO UPDATE SET id = excluded.id, queued_at = now(), produced_at = excluded.produced_at
             """)
         .bindArray("destinations", String.class, destinations)
         .bind("certname", certname)

@@ -29,9 +29,6 @@ final class Sender implements Runnable {
   private static final int BATCHES_IN_A_ROUND = 10;
   private static final int MOST_HELD_NODES = 20;
 
-  // A 401, 403, 404, 408 or 429 is about the destination, and dropping would lose every command.
-  private static final Set<Integer> ABOUT_THE_COMMAND = Set.of(400, 409, 410, 413, 414, 415, 422);
-
   private final PuppetDb destination;
   private final String url;
   private final Database database;
@@ -117,7 +114,7 @@ final class Sender implements Runnable {
       Answer answer = delivery.get().postTo(destination);
       if (answer.status() / 100 == 2) {
         counters.count(url, Outcome.SENT, 1);
-      } else if (ABOUT_THE_COMMAND.contains(answer.status())) {
+      } else if (answer.refusesTheCommand()) {
         counters.count(url, Outcome.REFUSED, 1);
         LOG.error("{} refused {}, which is dropped: {}", url, describe(waiting), answer.text());
       } else if (answer.status() == 500) {

@@ -37,6 +37,7 @@ public final class PuppetDbApi implements AutoCloseable {
   private final PdbStatus status;
   private final Mbeans mbeans;
   private final PdbRoutes routes;
+  private final Forwarding forwarding;
   private volatile Function<X509Certificate, Optional<Response>> distrust =
       certificate -> Optional.empty();
 
@@ -48,6 +49,7 @@ public final class PuppetDbApi implements AutoCloseable {
       Inventory inventory,
       Queries queries,
       Forwarding forwarding) {
+    this.forwarding = forwarding;
     PdbSettings settings = PdbSettings.from(all);
     Clock clock = Clock.systemUTC();
     listeners = Listener.all(settings, puppet, hostConfig);
@@ -102,6 +104,7 @@ public final class PuppetDbApi implements AutoCloseable {
     return Optional.ofNullable(request.client().certificate())
         .filter(certificate -> entrance == Entrance.TLS)
         .flatMap(distrust)
+        .or(() -> forwarding.refuseLoop(request))
         .orElseGet(() -> routes.handle(entrance, request));
   }
 

@@ -43,7 +43,7 @@ public final class Submissions {
   }
 
   /** Empty unless the text is an ISO 8601 time in the years 1 to 9999. No zone means UTC. */
-  static Optional<Instant> time(JsonNode text) {
+  public static Optional<Instant> time(JsonNode text) {
     try {
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
