@@ -57,7 +57,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
 
   @Override
   public synchronized void reached(long part, long whole) {
-    long percent = 100 * part / whole;
+    long percent = Math.round(100.0 * part / whole);
     share = " (" + percent + "%)";
     if (bar != null) {
       bar.stepTo(percent).maxHint(100);
