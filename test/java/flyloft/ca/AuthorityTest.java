@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.Certificates;
@@ -58,21 +59,29 @@ class AuthorityTest extends CaFixture {
     TestServer server = server("");
     var founding = server.ca.founding();
     String bundle =
-        signedOutside(founding.request(Space.AGENTS, "Our CA", new KeyType("ec", 384)), 100);
+        signedOutside(
+            founding.request(Actor.SYSTEM, Space.AGENTS, "Our CA", new KeyType("ec", 384)), 100);
     assertThatThrownBy(server::start).hasMessageContaining("ca install");
-    assertThatThrownBy(() -> founding.installSigned(Space.AGENTS, bundle, "it", List.of()))
+    assertThatThrownBy(
+            () -> founding.installSigned(Actor.SYSTEM, Space.AGENTS, bundle, "it", List.of()))
         .hasMessageContaining("lacks the CRL of CN=Test Root CA");
 
-    founding.installSigned(Space.AGENTS, bundle, "it", Pem.crls(outside.rootCrl(1), ""));
+    founding.installSigned(
+        Actor.SYSTEM, Space.AGENTS, bundle, "it", Pem.crls(outside.rootCrl(1), ""));
     X509CertificateHolder node = server.start().enrol("a.example.test");
 
     assertThat(verdict(server, node)).endsWith("OK\n");
     assertThatThrownBy(
-            () -> server.ca.upkeep().extend(Space.AGENTS, THIRTY_YEARS, Optional.empty()))
+            () ->
+                server
+                    .ca
+                    .upkeep()
+                    .extend(Actor.SYSTEM, Space.AGENTS, THIRTY_YEARS, Optional.empty()))
         .hasMessageContaining("ca csr");
     String longer =
-        signedOutside(founding.request(Space.AGENTS, "unused", new KeyType("ec", 256)), 900);
-    founding.installSigned(Space.AGENTS, longer, "it", List.of());
+        signedOutside(
+            founding.request(Actor.SYSTEM, Space.AGENTS, "unused", new KeyType("ec", 256)), 900);
+    founding.installSigned(Actor.SYSTEM, Space.AGENTS, longer, "it", List.of());
     assertThat(openssl(server).bundle()).isEqualTo(longer);
     assertThat(verdict(server, node)).endsWith("OK\n");
   }
@@ -86,7 +95,10 @@ class AuthorityTest extends CaFixture {
     TestServer other = beside(server).start();
 
     Space space =
-        server.ca.upkeep().extend(Space.AGENTS, THIRTY_YEARS, Optional.of(outside.root.key()));
+        server
+            .ca
+            .upkeep()
+            .extend(Actor.SYSTEM, Space.AGENTS, THIRTY_YEARS, Optional.of(outside.root.key()));
 
     assertThat(space.chain())
         .allMatch(
@@ -128,11 +140,16 @@ class AuthorityTest extends CaFixture {
         .orThrow();
     var founding = server.start().ca.founding();
     String renumbered =
-        signedOutside(founding.request(Space.AGENTS, "unused", new KeyType("ec", 256)), 5000);
+        signedOutside(
+            founding.request(Actor.SYSTEM, Space.AGENTS, "unused", new KeyType("ec", 256)), 5000);
 
-    assertThatThrownBy(() -> founding.installSigned(Space.AGENTS, renumbered, "it", List.of()))
+    assertThatThrownBy(
+            () -> founding.installSigned(Actor.SYSTEM, Space.AGENTS, renumbered, "it", List.of()))
         .hasMessageContaining("again with serial 0x2");
-    server.ca.upkeep().extend(Space.AGENTS, THIRTY_YEARS, Optional.of(outside.root.key()));
+    server
+        .ca
+        .upkeep()
+        .extend(Actor.SYSTEM, Space.AGENTS, THIRTY_YEARS, Optional.of(outside.root.key()));
     assertThat(verdict(server, server.certificate("tied.test"))).endsWith("OK\n");
   }
 
@@ -145,7 +162,7 @@ class AuthorityTest extends CaFixture {
     server
         .ca
         .founding()
-        .create("vpn", TestServer.quickPlan("VPN CA", Optional.of("puppet-ca-root")));
+        .create(Actor.SYSTEM, "vpn", TestServer.quickPlan("VPN CA", Optional.of("puppet-ca-root")));
 
     server.send(in("vpn", CaCalls.submit(Csrs.of("a.example.test")))).orThrow();
 
@@ -164,7 +181,10 @@ class AuthorityTest extends CaFixture {
                 server
                     .ca
                     .founding()
-                    .create("mail", TestServer.quickPlan("Mail CA", Optional.of("puppet-ca"))))
+                    .create(
+                        Actor.SYSTEM,
+                        "mail",
+                        TestServer.quickPlan("Mail CA", Optional.of("puppet-ca"))))
         .hasMessageContaining("neither's signer");
   }
 
@@ -172,21 +192,29 @@ class AuthorityTest extends CaFixture {
   void aSpaceMovesToANewSignerAndItsOldOneCanBeRevoked() {
     TestServer server = server("ca.spaces.vpn.autosign: true").startQuickly();
     var upkeep = server.ca.upkeep();
-    server.ca.founding().create("vpn", TestServer.quickPlan("VPN CA 1", Optional.empty()));
+    server
+        .ca
+        .founding()
+        .create(Actor.SYSTEM, "vpn", TestServer.quickPlan("VPN CA 1", Optional.empty()));
     server.send(in("vpn", CaCalls.submit(Csrs.of("old")))).orThrow();
-    assertThatThrownBy(() -> upkeep.revoke("vpn")).hasMessageContaining("still signs");
+    assertThatThrownBy(() -> upkeep.revoke(Actor.SYSTEM, "vpn"))
+        .hasMessageContaining("still signs");
 
-    server.ca.founding().move("vpn", TestServer.quickPlan("VPN CA 2", Optional.of("vpn-root")));
+    server
+        .ca
+        .founding()
+        .move(Actor.SYSTEM, "vpn", TestServer.quickPlan("VPN CA 2", Optional.of("vpn-root")));
     server.send(in("vpn", CaCalls.submit(Csrs.of("new")))).orThrow();
 
     assertThat(List.of("old", "new")).allMatch(name -> verdictInVpn(server, name).endsWith("OK\n"));
-    upkeep.revoke("vpn");
+    upkeep.revoke(Actor.SYSTEM, "vpn");
     assertThat(verdictInVpn(server, "old")).contains("certificate revoked");
     assertThat(verdictInVpn(server, "new")).endsWith("OK\n");
-    assertThatThrownBy(() -> upkeep.delete("vpn")).hasMessageContaining("still uses");
-    upkeep.deleteSpace("vpn");
-    assertThatThrownBy(() -> upkeep.delete("vpn-root")).hasMessageContaining("still the parent");
-    List.of("vpn", "vpn-2", "vpn-root").forEach(upkeep::delete);
+    assertThatThrownBy(() -> upkeep.delete(Actor.SYSTEM, "vpn")).hasMessageContaining("still uses");
+    upkeep.deleteSpace(Actor.SYSTEM, "vpn", db -> {});
+    assertThatThrownBy(() -> upkeep.delete(Actor.SYSTEM, "vpn-root"))
+        .hasMessageContaining("still the parent");
+    List.of("vpn", "vpn-2", "vpn-root").forEach(name -> upkeep.delete(Actor.SYSTEM, name));
     assertThat(server.ca.authorities().current().authorities())
         .containsOnlyKeys("puppet-ca", "puppet-ca-root");
   }

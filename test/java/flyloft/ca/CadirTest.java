@@ -3,6 +3,7 @@ package flyloft.ca;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.KeyType;
@@ -23,7 +24,8 @@ class CadirTest extends CaFixture {
 
   @Test
   void theRecordIsTheUnionOfInventoryCertificatesAndCrl() throws IOException {
-    TestServer server = server("");
+    // Or else upkeep, which runs at the start, might sign the imported CRL again.
+    TestServer server = server("ca.crl-ttl: 1y");
     Path cadir = server.cadir();
     X509CertificateHolder replaced = stock.issue(cadir, "twice.test");
     // Its serial is 2, as is the intermediate's.
@@ -115,7 +117,7 @@ class CadirTest extends CaFixture {
     home.enrol("before.example.test");
     home.send(CaCalls.submit(Csrs.of("waiting.test"))).orThrow();
     TestServer away = server("");
-    home.ca.export().run(Space.AGENTS, away.cadir());
+    home.ca.export().run(Actor.SYSTEM, Space.AGENTS, away.cadir());
     away.start();
     assertThat(away.certificate("before.example.test"))
         .isEqualTo(home.certificate("before.example.test"));
@@ -123,7 +125,7 @@ class CadirTest extends CaFixture {
     away.send(CaCalls.revoke("before.example.test")).orThrow();
 
     TestServer back = beside(home);
-    away.ca.export().run(Space.AGENTS, back.cadir());
+    away.ca.export().run(Actor.SYSTEM, Space.AGENTS, back.cadir());
     back.start();
 
     assertThat(back.certificate("waiting.test")).isEqualTo(away.certificate("waiting.test"));
@@ -158,7 +160,7 @@ class CadirTest extends CaFixture {
     String earlier = "0x%04X 2001-01-01T00:00:00UTC 2002-01-01T00:00:00UTC /CN=old.test\n";
     TestCadir.write(inventory, earlier.formatted(live.getSerialNumber()) + Cadir.read(inventory));
 
-    server.start().ca.crls().renew();
+    server.start().ca.crls().renew(Actor.SYSTEM);
 
     assertThat(beside(server).start().refuses(live)).isTrue();
   }
@@ -167,9 +169,9 @@ class CadirTest extends CaFixture {
   void anExportNeedsRsaAndAnEmptyDirectory() {
     TestServer server = server("").startQuickly();
 
-    assertThatThrownBy(() -> server.ca.export().run(Space.AGENTS, dir.resolve("new")))
+    assertThatThrownBy(() -> server.ca.export().run(Actor.SYSTEM, Space.AGENTS, dir.resolve("new")))
         .hasMessageContaining("RSA only");
-    assertThatThrownBy(() -> server.ca.export().run(Space.AGENTS, server.home))
+    assertThatThrownBy(() -> server.ca.export().run(Actor.SYSTEM, Space.AGENTS, server.home))
         .hasMessageContaining("not empty");
   }
 }

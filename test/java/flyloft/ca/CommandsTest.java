@@ -10,36 +10,13 @@ import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.KeyType;
 import flyloft.ca.x509.Pem;
-import flyloft.cli.TestCommands;
 import flyloft.config.Settings;
-import flyloft.db.TestPostgres;
 import flyloft.secrets.Keyring;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CommandsTest extends CaFixture {
-  private final Settings settings = TestPostgres.settings("");
-
-  /** The exit status, and then all that was printed. */
-  private String run(String line, Object... more) {
-    Path conf = TestCadir.write(dir.resolve("flyloft.conf"), "flyloft {" + hocon("") + "}");
-    return TestCommands.run(
-        Stream.concat(
-                Stream.of(line.split(" ")),
-                Stream.concat(Stream.of(more), Stream.of("--config", conf)))
-            .map(String::valueOf)
-            .toArray(String[]::new));
-  }
-
-  private String hocon(String more) {
-    return Stream.of(
-                "data-dir", "database.url", "database.user", "database.password", "database.schema")
-            .map(name -> name + ": \"" + settings.text(name) + "\"\n")
-            .reduce("", String::concat)
-        + more;
-  }
+class CommandsTest extends CommandFixture {
 
   @Test
   void initGenerateRevokePruneAndDelete() {
@@ -88,7 +65,7 @@ class CommandsTest extends CaFixture {
             .strip();
     server.enrol(Csrs.of("a.test").password(token));
     assertThat(run("ca token list"))
-        .containsPattern("\\*\\.test +1 .*pp_role=web")
+        .containsPattern("\\*\\.test +1 .*pp_role.+web")
         .doesNotContain(token);
     assertThat(run("ca token delete", token.split("-")[1])).isEqualTo("0 ");
     assertThat(run("ca token create --certname * --extension pp_cli_auth=true"))
@@ -107,10 +84,10 @@ class CommandsTest extends CaFixture {
     run("ca init --space vpn --key-type ec");
     run("ca space move vpn --key-type ec --parent vpn-root");
     run("ca authority revoke vpn");
-    assertThat(run("ca space list")).containsPattern("vpn +vpn-2 +vpn-2,vpn-root,vpn");
+    assertThat(run("ca space list")).containsPattern("vpn +vpn-2 +vpn-2, vpn-root, vpn");
     assertThat(run("ca authority list"))
         .containsPattern("vpn +vpn-root +held +revoked")
-        .containsPattern("puppet-ca-root +- +elsewhere");
+        .containsPattern("puppet-ca-root +elsewhere");
   }
 
   @Test

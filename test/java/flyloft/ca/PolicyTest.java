@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import flyloft.audit.Actor;
 import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.AltNames;
 import flyloft.ca.x509.Certificates;
@@ -138,8 +139,9 @@ class PolicyTest extends CaFixture {
       assertThat(answer(server.send(submit(Csrs.of("204.example.test")))))
           .startsWith("503")
           .contains("secret");
-      server.database.run(db -> server.ca.secrets().put(db, "login", "me:open sesame"));
-      server.database.run(db -> server.ca.secrets().put(db, "key", "hunter2"));
+      server.database.run(
+          db -> server.ca.secrets().set(db, Actor.SYSTEM, "login", "me:open sesame"));
+      server.database.run(db -> server.ca.secrets().set(db, Actor.SYSTEM, "key", "hunter2"));
 
       assertThat(List.of("204", "404", "500", "429", "302"))
           .map(code -> server.send(submit(Csrs.of(code + ".example.test"))).status())
@@ -179,7 +181,7 @@ class PolicyTest extends CaFixture {
                       .formatted(cmdb.getAddress().getPort(), other.file("localcacert")))
               .startQuickly();
       String identity = Cadir.read(other.file("hostcert")) + Cadir.read(other.file("hostprivkey"));
-      server.database.run(db -> server.ca.secrets().put(db, "me", identity));
+      server.database.run(db -> server.ca.secrets().set(db, Actor.SYSTEM, "me", identity));
 
       server.enrol("a.example.test");
     } finally {

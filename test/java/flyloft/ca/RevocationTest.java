@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Space;
-import flyloft.ca.store.InfraStore;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.KeyType;
 import flyloft.ca.x509.Pem;
@@ -109,7 +109,7 @@ class RevocationTest extends CaFixture {
     X509CertificateHolder node = server.enrol("node.example.test");
     assertThat(forward.apply(node).status()).isEqualTo(400);
 
-    server.ca.crls().changeInfraNodes(db -> InfraStore.add(db, "proxy.example.test"));
+    server.ca.crls().addInfraNodes(Actor.SYSTEM, List.of("proxy.example.test"));
 
     assertThat(Pem.certificates(forward.apply(node).text(), "").get(0).getSubject())
         .isEqualTo(node.getSubject());
@@ -131,7 +131,7 @@ class RevocationTest extends CaFixture {
     server.send(revoke("compiler.example.test")).orThrow();
     assertThat(listed(server)).isEmpty();
 
-    server.ca.crls().changeInfraNodes(db -> InfraStore.add(db, "compiler.example.test"));
+    server.ca.crls().addInfraNodes(Actor.SYSTEM, List.of("compiler.example.test"));
     List<X509CRLHolder> before = server.crls();
     server.send(revoke("node.example.test")).orThrow();
 
@@ -167,7 +167,7 @@ class RevocationTest extends CaFixture {
     server.send(revoke("a.example.test")).orThrow();
     assertThat(listed(server)).hasSize(1);
 
-    server.ca.crls().reinstate(Space.AGENTS, List.of("a.example.test"), List.of());
+    server.ca.crls().reinstate(Actor.SYSTEM, Space.AGENTS, List.of("a.example.test"), List.of());
 
     assertThat(listed(server)).isEmpty();
     await().until(() -> !server.refuses(certificate));

@@ -1,5 +1,6 @@
 package flyloft.ca;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Founding;
 import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
@@ -45,6 +46,7 @@ final class TestServer implements AutoCloseable {
   final PrometheusRegistry metrics = new PrometheusRegistry();
   final AtomicInteger reloads = new AtomicInteger();
   final Map<String, Object> webserverConf = new HashMap<>();
+  final Map<String, Object> authConf = new HashMap<>();
   final Map<String, String> ownExtensions = new HashMap<>();
   private final Map<String, String> puppet = new HashMap<>();
   private final Map<String, Object> caConf = new HashMap<>();
@@ -107,7 +109,7 @@ final class TestServer implements AutoCloseable {
   /** Starts with an ECDSA CA, which is quick to make, unless there is one. */
   TestServer startQuickly() {
     if (ca.authorities().refresh().spaces().isEmpty()) {
-      ca.founding().create(Space.AGENTS, quickPlan("Quick CA", Optional.empty()));
+      ca.founding().create(Actor.SYSTEM, Space.AGENTS, quickPlan("Quick CA", Optional.empty()));
     }
     return start();
   }
@@ -116,7 +118,13 @@ final class TestServer implements AutoCloseable {
     var stock =
         new StockSettings(
             new PuppetSettings(puppet, Set.of(), Map.of(), Map.of(), ""),
-            Map.of("certificate-authority", caConf, "webserver", webserverConf),
+            Map.of(
+                "certificate-authority",
+                caConf,
+                "webserver",
+                webserverConf,
+                "authorization",
+                authConf),
             ownExtensions);
     server = new CaServer(ca, stock, cluster, metrics, reloads::incrementAndGet);
     return this;

@@ -117,7 +117,7 @@ class TokenTest extends CaFixture {
     assertThat(server.dump())
         .contains("web1.prod.test")
         .doesNotContain(token.substring(token.lastIndexOf('-')), "BEGIN CERTIFICATE REQUEST");
-    assertThat(server.ca.export().run(Space.AGENTS, dir.resolve("out")))
+    assertThat(server.ca.export().run(Actor.SYSTEM, Space.AGENTS, dir.resolve("out")))
         .containsExactly("web1.prod.test");
     assertThat(dir.resolve("out/requests")).isEmptyDirectory();
     server.enrol(Csrs.of("web1.prod.test").password(token));

@@ -37,6 +37,12 @@ public record Caller(
     return grantsOf(permission).findAny().isPresent();
   }
 
+  /** Whether it holds on this object, for some nodes at least. */
+  public boolean hasSome(Permission permission, String object) {
+    return grantsOf(permission)
+        .anyMatch(grant -> grant.object() == null || object.equals(grant.object()));
+  }
+
   public void require(Permission permission) {
     if (!has(permission)) {
       throw refusal(permission, hasSome(permission) ? " without a limit" : "");
@@ -47,6 +53,16 @@ public record Caller(
     if (!hasSome(permission)) {
       throw refusal(permission, "");
     }
+  }
+
+  public void requireSome(Permission permission, String object) {
+    if (!hasSome(permission, object)) {
+      throw refusal(permission, on(permission, object));
+    }
+  }
+
+  private static String on(Permission permission, String object) {
+    return " for the %s '%.200s'".formatted(permission.objectKind(), object);
   }
 
   /** The nodes for which it holds, or a 403 if no grant gives it. */
@@ -60,7 +76,7 @@ public record Caller(
         permission,
         grantsOf(permission)
             .filter(grant -> grant.object() == null || object.equals(grant.object())),
-        " for the %s '%.200s'".formatted(permission.objectKind(), object));
+        on(permission, object));
   }
 
   private static NodeScope scope(Permission permission, Stream<Grant> grants, String where) {

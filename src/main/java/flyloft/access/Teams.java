@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
+import flyloft.ca.store.AuthorityStore;
 import flyloft.db.Database;
 import flyloft.http.Precondition;
 import flyloft.http.Problem;
@@ -122,6 +123,9 @@ public record Teams(Database database) {
         name,
         precondition,
         (tx, team) -> {
+          if (object != null && limited != null) {
+            requireObject(tx, limited.objectKind(), object);
+          }
           if (rule != null) {
             RuleSql.checkedScope(tx, Rule.parse(rule));
           }
@@ -130,6 +134,14 @@ public record Teams(Database database) {
             changed(tx, actor, "team.grant", team.name(), terms(grant));
           }
         });
+  }
+
+  // Otherwise a mistyped grant would wait for whoever next takes that name.
+  private static void requireObject(Handle tx, String kind, String object) {
+    if (kind.equals(Permission.CERTIFICATES_READ.objectKind())
+        && !AuthorityStore.hasSpace(tx, object)) {
+      throw Problem.invalid("There is no %s '%.200s'".formatted(kind, object));
+    }
   }
 
   public Team revoke(Actor actor, String name, long id, Precondition precondition) {

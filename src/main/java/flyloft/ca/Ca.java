@@ -1,5 +1,7 @@
 package flyloft.ca;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.authority.Authorities;
 import flyloft.ca.authority.CaSecrets;
 import flyloft.ca.authority.Crls;
@@ -10,7 +12,6 @@ import flyloft.ca.enrol.Registrations;
 import flyloft.ca.enrol.Requests;
 import flyloft.ca.enrol.Tokens;
 import flyloft.ca.server.Expiry;
-import flyloft.ca.store.SecretStore;
 import flyloft.db.Database;
 import flyloft.secrets.Keyring;
 
@@ -62,15 +63,21 @@ public record Ca(
     return new CadirExport(database, authorities, crls, requests());
   }
 
+  /** Renews the CRLs, and drops what has expired. */
+  void sweep() {
+    crls.renew(Actor.SYSTEM);
+    tokens().sweep();
+    registrations().sweep();
+  }
+
   /** Encrypts all that the CA keeps secret again, with the newest data key. */
-  public void reseal() {
+  public void reseal(Actor actor) {
     authorities.change(
         (db, directory) -> {
           directory.authorities().values().forEach(authority -> authorities.save(db, authority));
           directory.spaces().keySet().forEach(space -> requests().reseal(db, space));
-          for (String name : SecretStore.names(db)) {
-            secrets().find(db, name).ifPresent(value -> secrets().put(db, name, value));
-          }
+          secrets().reseal(db);
+          AuditStore.add(db, actor, "key.reseal", keyring.fileKeyId());
           return directory;
         });
   }

@@ -68,6 +68,7 @@ public final class CaServer {
     new FirstStart(
             ca.authorities(), ca.founding(), ca.requests(), stock.puppet(), ca.settings().dataDir())
         .ensureCa(terms.life());
+    PolicyAudit.noteIfChanged(ca, stock.puppet(), terms);
     events = new Events(metrics);
     distrust = new Distrust(ca.database(), ca.authorities());
     distrust.reload();
@@ -78,7 +79,7 @@ public final class CaServer {
     X509CertificateHolder inUse = keepOwnCertificate(stock, terms, cluster.scheduler(), reload);
     followChanges(stock, cluster);
     watchExpiry(inUse, cluster.scheduler(), metrics);
-    cluster.scheduler().oncePerCluster("ca-upkeep", ca.crls().renewalPeriod(), this::upkeep);
+    cluster.scheduler().oncePerCluster("ca-upkeep", ca.crls().renewalPeriod(), ca::sweep);
   }
 
   private Routes routes(StockSettings stock, Terms terms) {
@@ -163,12 +164,6 @@ public final class CaServer {
     watch.warn();
     scheduler.onThisServer("ca-metrics", Duration.ofMinutes(1), watch::measure);
     scheduler.onThisServer("ca-warnings", Duration.ofDays(1), watch::warn);
-  }
-
-  private void upkeep() {
-    ca.crls().renew();
-    ca.tokens().sweep();
-    ca.registrations().sweep();
   }
 
   public Administration administration() {

@@ -1,10 +1,6 @@
 package flyloft.cli;
 
 import flyloft.ca.Ca;
-import flyloft.ca.authority.Authority;
-import flyloft.ca.authority.Upkeep;
-import flyloft.ca.x509.Certificates;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -12,35 +8,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "authority",
     description = "The CA certificates of all spaces, and their keys.",
-    subcommands = {
-      CaAuthorities.Show.class,
-      CaAuthorities.Revoke.class,
-      CaAuthorities.Delete.class
-    })
+    subcommands = {CaAuthorities.Revoke.class, CaAuthorities.Delete.class})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CaAuthorities {
-  @Command(name = "list", description = "Lists them.")
-  static final class Show extends CaAction {
-    @Override
-    void run(Ca ca) {
-      table(
-          "NAME PARENT KEY STATE EXPIRES SUBJECT",
-          ca.authorities().current().authorities().values().stream()
-              .map(it -> columns(ca, it))
-              .toList());
-    }
-
-    private static List<Object> columns(Ca ca, Authority authority) {
-      return List.of(
-          authority.name(),
-          authority.parent().orElse("-"),
-          authority.signer().isPresent() ? "held" : "elsewhere",
-          ca.database().query(db -> Upkeep.isRevoked(db, authority)) ? "revoked" : "signed",
-          Certificates.expiry(authority.certificate()),
-          authority.certificate().getSubject());
-    }
-  }
-
   @Command(name = "revoke", description = "Puts one that no longer signs on its parent's CRL.")
   static final class Revoke extends CaAction {
     @Parameters(paramLabel = "NAME")
@@ -48,7 +18,7 @@ final class CaAuthorities {
 
     @Override
     void run(Ca ca) {
-      ca.upkeep().revoke(name);
+      ca.upkeep().revoke(ACTOR, name);
     }
   }
 
@@ -61,7 +31,7 @@ final class CaAuthorities {
 
     @Override
     void run(Ca ca) {
-      ca.upkeep().delete(name);
+      ca.upkeep().delete(ACTOR, name);
     }
   }
 }

@@ -37,28 +37,6 @@ final class CaCertificates {
         .query(db -> ListingStore.certificates(db, space.name(), "", "", Integer.MAX_VALUE));
   }
 
-  @Command(name = "list", description = "Lists requests and certificates.")
-  static final class Show extends CaAction.InSpace {
-    @Override
-    void run(Ca ca) {
-      List<StatusRow> rows =
-          new ArrayList<>(
-              ca.database()
-                  .query(db -> ListingStore.requests(db, spaceName, "", Integer.MAX_VALUE)));
-      rows.addAll(certificates(ca, space(ca)));
-      table("NAME STATE SERIAL EXPIRES", rows.stream().map(Show::columns).toList());
-    }
-
-    private static List<String> columns(StatusRow row) {
-      JsonNode status = Json.read(row.json());
-      return List.of(
-          row.name(),
-          row.state(),
-          status.path("serial_number").asText(),
-          status.path("not_after").asText());
-    }
-  }
-
   @Command(
       name = "expiring",
       description = "Lists the certificates, CAs and CRLs that end soon, or have ended.")
@@ -98,16 +76,25 @@ final class CaCertificates {
     @Option(names = "--certname", required = true, split = ",", paramLabel = "NAME")
     private List<String> names;
 
+    @Option(names = "--json", description = "Prints JSON.")
+    private boolean json;
+
     @Override
     void run(Ca ca) {
       Removal removal = removal(ca);
       List<String> unknown = new ArrayList<>();
+      ArrayNode revoked = Json.MAPPER.createArrayNode();
       for (String name : names) {
-        if (removal.revoke(ACTOR, space(ca), name).everIssued()) {
-          out().println("Revoked " + name);
-        } else {
+        if (!removal.revoke(ACTOR, space(ca), name).everIssued()) {
           unknown.add(name);
+        } else if (json) {
+          revoked.addObject().put("name", name);
+        } else {
+          out().println("Revoked " + name);
         }
+      }
+      if (json) {
+        out().println(revoked.toPrettyString());
       }
       if (!unknown.isEmpty()) {
         throw Problem.notFound("No certificate was ever issued to " + String.join(", ", unknown));
@@ -129,8 +116,8 @@ final class CaCertificates {
     @Override
     void run(Ca ca) {
       List<BigInteger> numbers = serials.stream().map(this::hex).toList();
-      int named = ca.crls().reinstate(spaceName, names, numbers);
-      out().printf("Dropped %d named and %d expired entries%n", named, ca.crls().renew());
+      int named = ca.crls().reinstate(ACTOR, spaceName, names, numbers);
+      out().printf("Dropped %d named and %d expired entries%n", named, ca.crls().renew(ACTOR));
     }
 
     private BigInteger hex(String serial) {

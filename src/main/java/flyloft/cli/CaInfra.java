@@ -2,8 +2,6 @@ package flyloft.cli;
 
 import flyloft.ca.Ca;
 import flyloft.ca.store.InfraStore;
-import flyloft.ca.x509.Names;
-import flyloft.http.Problem;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -23,9 +21,7 @@ final class CaInfra {
 
     @Override
     void run(Ca ca) {
-      ca.crls()
-          .changeInfraNodes(
-              db -> names.forEach(name -> InfraStore.add(db, Names.checkCertname(name))));
+      ca.crls().addInfraNodes(ACTOR, names);
     }
   }
 
@@ -44,13 +40,7 @@ final class CaInfra {
 
     @Override
     void run(Ca ca) {
-      ca.crls()
-          .changeInfraNodes(
-              db -> {
-                if (!InfraStore.remove(db, name)) {
-                  throw Problem.notFound(name + " is not an infrastructure node");
-                }
-              });
+      ca.crls().removeInfraNode(ACTOR, name);
     }
   }
 }

@@ -37,7 +37,7 @@ final class CaSecretsCommand {
       if (value.isEmpty() || given.length > MAX_BYTES) {
         throw Problem.invalid("Give from 1 to " + MAX_BYTES + " bytes on standard input");
       }
-      ca.database().run(db -> ca.secrets().put(db, name, value));
+      ca.database().inTransaction(db -> ca.secrets().set(db, ACTOR, name, value));
     }
   }
 
@@ -56,9 +56,7 @@ final class CaSecretsCommand {
 
     @Override
     void run(Ca ca) {
-      if (!ca.database().query(db -> SecretStore.delete(db, name))) {
-        throw Problem.notFound("There is no secret " + name);
-      }
+      ca.database().inTransaction(db -> ca.secrets().delete(db, ACTOR, name));
     }
   }
 }

@@ -82,7 +82,7 @@ final class CaSetup {
 
     @Override
     void run(Ca ca) {
-      describe(out(), ca.founding().create(spaceName, options.plan(spaceName)));
+      describe(out(), ca.founding().create(ACTOR, spaceName, options.plan(spaceName)));
     }
   }
 
@@ -99,7 +99,9 @@ final class CaSetup {
     @Override
     void run(Ca ca) {
       out()
-          .print(ca.founding().request(spaceName, name.orElse(defaultName(spaceName)), key.type()));
+          .print(
+              ca.founding()
+                  .request(ACTOR, spaceName, name.orElse(defaultName(spaceName)), key.type()));
     }
   }
 
@@ -122,7 +124,8 @@ final class CaSetup {
       var crls = Pem.crls(crlFile.map(Cadir::read).orElse(""), "--crl-chain");
       describe(
           out(),
-          ca.founding().installSigned(spaceName, Cadir.read(bundle), bundle.toString(), crls));
+          ca.founding()
+              .installSigned(ACTOR, spaceName, Cadir.read(bundle), bundle.toString(), crls));
     }
   }
 
@@ -142,7 +145,7 @@ final class CaSetup {
     @Override
     void run(Ca ca) {
       var lent = rootKey.map(file -> Keys.parse(Cadir.read(file), file.toString()));
-      describe(out(), ca.upkeep().extend(spaceName, life, lent));
+      describe(out(), ca.upkeep().extend(ACTOR, spaceName, life, lent));
       out()
           .println(
               "Now reload each server. Puppet 7 agents need the new bundle: see Expiry in docs/ca.md.");

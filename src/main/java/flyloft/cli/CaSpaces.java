@@ -1,7 +1,8 @@
 package flyloft.cli;
 
+import flyloft.access.Permission;
+import flyloft.access.Teams;
 import flyloft.ca.Ca;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -10,21 +11,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "space",
     description = "Namespaces with a CA of their own. ca init --space NAME makes one.",
-    subcommands = {CaSpaces.Show.class, CaSpaces.Move.class, CaSpaces.Delete.class})
+    subcommands = {CaSpaces.Move.class, CaSpaces.Delete.class})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CaSpaces {
-  @Command(name = "list", description = "Lists them.")
-  static final class Show extends CaAction {
-    @Override
-    void run(Ca ca) {
-      table(
-          "NAME SIGNER BUNDLE",
-          ca.authorities().current().spaces().values().stream()
-              .map(it -> List.of(it.name(), it.issuer().name(), String.join(",", it.chainNames())))
-              .toList());
-    }
-  }
-
   @Command(name = "move", description = "Gives a space a new signer. Its certificates stay good.")
   static final class Move extends CaAction {
     @Parameters(paramLabel = "NAME")
@@ -34,7 +23,7 @@ final class CaSpaces {
 
     @Override
     void run(Ca ca) {
-      CaSetup.describe(out(), ca.founding().move(name, options.plan(name)));
+      CaSetup.describe(out(), ca.founding().move(ACTOR, name, options.plan(name)));
     }
   }
 
@@ -47,7 +36,11 @@ final class CaSpaces {
 
     @Override
     void run(Ca ca) {
-      ca.upkeep().deleteSpace(name);
+      ca.upkeep()
+          .deleteSpace(
+              ACTOR,
+              name,
+              db -> Teams.forgetObject(db, ACTOR, Permission.CERTIFICATES_READ.objectKind(), name));
     }
   }
 }

@@ -1,21 +1,20 @@
 package flyloft.cli;
 
+import flyloft.api.Slot;
 import flyloft.ca.Ca;
-import flyloft.ca.store.TokenStore;
+import flyloft.ca.enrol.Tokens.NewEnrolmentToken;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code puppetserver flyloft ca token} */
 @Command(
     name = "token",
     description = "Enrolment tokens, which get a request signed at once.",
-    subcommands = {CaTokens.Create.class, CaTokens.Show.class, CaTokens.Delete.class})
+    subcommands = CaTokens.Create.class)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CaTokens {
   @Command(name = "create", description = "Prints a new token, this once.")
@@ -39,53 +38,17 @@ final class CaTokens {
         description = "One that its certificates get, such as pp_role=web. Repeatable.")
     private Map<String, String> extensions = new LinkedHashMap<>();
 
-    @Override
-    void run(Ca ca) {
-      out()
-          .println(
-              ca.tokens()
-                  .create(ACTOR, space(ca).name(), pattern, extensions, uses, life)
-                  .secret());
-    }
-  }
-
-  @Command(name = "list", description = "Lists the tokens that can still be used.")
-  static final class Show extends CaAction {
-    @Override
-    void run(Ca ca) {
-      table(
-          "ID SPACE CERTNAME USES EXPIRES EXTENSIONS",
-          ca
-              .database()
-              .query(
-                  db ->
-                      TokenStore.usable(
-                          db,
-                          List.copyOf(ca.authorities().current().spaces().keySet()),
-                          "",
-                          Integer.MAX_VALUE))
-              .stream()
-              .map(
-                  it ->
-                      List.<Object>of(
-                          it.id(),
-                          it.space(),
-                          it.pattern(),
-                          it.usesLeft(),
-                          it.expiresAt().truncatedTo(ChronoUnit.SECONDS),
-                          it.extensions()))
-              .toList());
-    }
-  }
-
-  @Command(name = "delete", description = "Withdraws a token.")
-  static final class Delete extends CaAction {
-    @Parameters(paramLabel = "ID", description = "As listed: the token's middle part.")
-    private String id;
+    @Option(names = "--json", description = "Prints JSON.")
+    private boolean json;
 
     @Override
     void run(Ca ca) {
-      ca.tokens().delete(ACTOR, id, List.copyOf(ca.authorities().current().spaces().keySet()));
+      List<String> fields =
+          json
+              ? Slot.of(NewEnrolmentToken.class).stream().map(Slot::name).toList()
+              : List.of("secret");
+      new RecordPrinter(out(), fields, json)
+          .one(ca.tokens().create(ACTOR, space(ca).name(), pattern, extensions, uses, life));
     }
   }
 }

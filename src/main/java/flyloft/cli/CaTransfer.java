@@ -44,7 +44,8 @@ final class CaTransfer {
             ca.authorities()
                 .change(
                     (db, all) ->
-                        CadirImport.run(db, ca.authorities(), ca.requests(), cadir, spaceName));
+                        CadirImport.run(
+                            db, ACTOR, ca.authorities(), ca.requests(), cadir, spaceName));
         out()
             .printf(
                 "Imported %d certificates and %d requests%n",
@@ -56,7 +57,7 @@ final class CaTransfer {
                 bundle.get().toString(),
                 List.of(Keys.parse(Cadir.read(key.get()), key.get().toString())),
                 Pem.crls(crls.map(Cadir::read).orElse(""), "--crl-chain"));
-        ca.founding().adopt(spaceName, chain);
+        ca.founding().adopt(ACTOR, spaceName, chain);
       } else {
         throw wrongUsage("Give either CADIR, or --cert-bundle and --private-key");
       }
@@ -71,7 +72,7 @@ final class CaTransfer {
 
     @Override
     void run(Ca ca) throws IOException {
-      for (String name : ca.export().run(spaceName, directory)) {
+      for (String name : ca.export().run(ACTOR, spaceName, directory)) {
         err().println("Left out the request of " + name + ", which holds a token");
       }
       out().println("Wrote " + directory + ". It holds the CA's keys in the clear.");

@@ -10,6 +10,7 @@ final class CommandGroups {
       case "team" -> "Manages teams, their members and their permissions.";
       case "token" -> "Manages API tokens.";
       case "audit" -> "Reads the audit trail.";
+      case "registration" -> "Names whose next request is signed at once.";
       default ->
           throw new IllegalArgumentException("The command " + group + " needs a description");
     };

@@ -37,7 +37,7 @@ final class KeyCommand {
   static final class Rotate extends CaAction {
     @Override
     void run(Ca ca) {
-      ca.keyring().rotateFile();
+      ca.keyring().rotateFile(ACTOR);
       out().println(ca.keyring().file() + " now holds " + ca.keyring().fileKeyId() + ".");
       out()
           .println(
@@ -62,8 +62,8 @@ final class KeyCommand {
             "These servers have another key: %s. Copy %s to them; each reports its key every 10 seconds"
                 .formatted(String.join(", ", behind), ca.keyring().file()));
       }
-      ca.keyring().retireOtherKeys();
-      ca.reseal();
+      ca.keyring().retireOtherKeys(ACTOR);
+      ca.reseal(ACTOR);
       out().println("Only " + id + " opens the database now.");
     }
   }

@@ -19,6 +19,9 @@ public final class Endpoints {
             UserEndpoints.all(),
             TeamEndpoints.all(),
             TokenEndpoints.all(),
+            CertificateEndpoints.all(),
+            CaEndpoints.all(),
+            EnrolmentEndpoints.all(),
             AuditEndpoints.all())
         .flatMap(List::stream)
         .toList();

@@ -5,9 +5,9 @@ import flyloft.access.Teams;
 import flyloft.access.Tokens;
 import flyloft.access.Users;
 import flyloft.ca.Administration;
+import flyloft.certificates.CertificateAccess;
 import flyloft.config.Settings;
 import flyloft.db.Database;
-import flyloft.http.Problem;
 import flyloft.inventory.Inventory;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
@@ -27,10 +27,8 @@ public record Services(
     Queries queries,
     Supplier<Optional<Administration>> ca) {
 
-  Administration requireCa() {
-    return ca.get()
-        .orElseThrow(
-            () -> new Problem(409, "This server does not run Flyloft's CA: see docs/ca.md"));
+  CertificateAccess certificates() {
+    return new CertificateAccess(settings, ca.get());
   }
 
   Users users() {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.subtle.Random;
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.config.PrivateFiles;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jdbi.v3.core.Handle;
@@ -111,7 +114,7 @@ public final class Keyring {
   }
 
   /** Puts a new key in the file. Copies of the old file work until {@link #retireOtherKeys}. */
-  public void rotateFile() {
+  public void rotateFile(Actor actor) {
     String secret = PrivateFiles.randomSecret();
     database.inTransaction(
         db -> {
@@ -119,6 +122,8 @@ public final class Keyring {
           for (String name : List.of(DATA, DIGEST)) {
             FileKey.of(secret).store(db, name, workingKey(db, name));
           }
+          AuditStore.add(
+              db, actor, "key.rotate", FileKey.of(secret).id(), Map.of("follows", fileKeyId()));
         });
     writeFile(secret);
   }
@@ -127,12 +132,15 @@ public final class Keyring {
    * Shuts out every key file but this one, and adds a data key that those never saw. Older data
    * keys stay for reading. The digest key never changes, as content addresses rest on it.
    */
-  public void retireOtherKeys() {
+  public void retireOtherKeys(Actor actor) {
     database.inTransaction(
         db -> {
           KeyringStore.lock(db);
           FileKey key = FileKey.read(file);
           key.store(db, DATA, DataKeys.withNewKey(workingKey(db, DATA)));
+          List<String> retired =
+              KeyringStore.fileKeyIds(db).stream().filter(id -> !id.equals(key.id())).toList();
+          AuditStore.add(db, actor, "key.retire", key.id(), Map.of("retired", retired));
           KeyringStore.keepOnly(db, key.id());
           ChangeStore.publish(db, TOPIC);
         });

@@ -1,5 +1,7 @@
 package flyloft.ca.authority;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.store.CrlStore;
 import flyloft.ca.store.CrlStore.Kind;
 import flyloft.ca.store.RevocationStore;
@@ -11,6 +13,7 @@ import flyloft.http.Problem;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.Extension;
@@ -19,7 +22,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Takes newer CRLs from the CAs above a space's own. The signer's and strangers' are ignored. */
 public record AncestorCrls(Authorities authorities) {
-  public void update(String space, List<X509CRLHolder> given) {
+  public void update(Actor actor, String space, List<X509CRLHolder> given) {
     if (given.isEmpty()) {
       throw Problem.invalid("No valid CRLs submitted.");
     }
@@ -32,7 +35,7 @@ public record AncestorCrls(Authorities authorities) {
           Space found = directory.space(space);
           for (Authority ancestor : found.chain()) {
             if (!found.issuers().contains(ancestor)) {
-              update(db, found, ancestor, given);
+              update(db, actor, found, ancestor, given);
             }
           }
           return found;
@@ -40,7 +43,7 @@ public record AncestorCrls(Authorities authorities) {
   }
 
   private static void update(
-      Handle db, Space space, Authority ancestor, List<X509CRLHolder> given) {
+      Handle db, Actor actor, Space space, Authority ancestor, List<X509CRLHolder> given) {
     Optional<X509CRLHolder> old =
         CrlStore.find(db, ancestor.name(), Kind.FULL).map(row -> Der.crl(row.der()));
     List<X509CRLHolder> newestFirst =
@@ -62,6 +65,12 @@ public record AncestorCrls(Authorities authorities) {
     X509CRLHolder crl = newestFirst.get(0);
     check(space, ancestor, crl);
     CrlStore.put(db, ancestor.name(), Kind.FULL, Der.of(crl), Certificates.number(crl), 0);
+    AuditStore.add(
+        db,
+        actor,
+        "crl.upload",
+        ancestor.name(),
+        Map.of("number", Certificates.number(crl).toString()));
     if (ancestor.signer().isPresent()) {
       long version = ChangeStore.publish(db, RevocationStore.TOPIC);
       RevocationStore.revoke(db, ancestor.name(), Revocation.in(crl), version);

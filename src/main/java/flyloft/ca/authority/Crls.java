@@ -1,19 +1,25 @@
 package flyloft.ca.authority;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.store.CrlStore;
 import flyloft.ca.store.CrlStore.CrlRow;
 import flyloft.ca.store.CrlStore.Kind;
+import flyloft.ca.store.InfraStore;
 import flyloft.ca.store.RevocationStore;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.Der;
+import flyloft.ca.x509.Names;
 import flyloft.ca.x509.Pem;
 import flyloft.ca.x509.Revocation;
 import flyloft.db.ChangeStore;
 import flyloft.db.Database;
+import flyloft.http.Problem;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +117,7 @@ public final class Crls {
    * Drops expired entries, and has each CRL signed again once it is a month or half its life old,
    * so that a new agent always gets one with most of its life ahead. Returns how many entries went.
    */
-  public int renew() {
+  public int renew(Actor actor) {
     Instant due =
         Instant.now().plus(life).minusMillis(Math.min(life.toMillis() / 2, MONTH.toMillis()));
     return database.transaction(
@@ -119,6 +125,14 @@ public final class Crls {
           Directory directory = authorities.lock(db);
           List<String> dropped = RevocationStore.unlistExpired(db);
           Set<String> stale = new HashSet<>(dropped);
+          for (String name : stale) {
+            AuditStore.add(
+                db,
+                actor,
+                "crl.prune",
+                name,
+                Map.of("entries", Collections.frequency(dropped, name)));
+          }
           for (Authority authority : directory.authorities().values()) {
             if (authority.signer().isPresent() && endsBefore(db, authority, due)) {
               stale.add(authority.name());
@@ -140,8 +154,29 @@ public final class Crls {
         .anyMatch(due::isAfter);
   }
 
-  /** Changes which names the infra CRL covers. */
-  public void changeInfraNodes(Consumer<Handle> change) {
+  /** Has the infra CRL cover these names too. */
+  public void addInfraNodes(Actor actor, List<String> names) {
+    changeInfraNodes(
+        db -> {
+          for (String name : names) {
+            if (InfraStore.add(db, Names.checkCertname(name))) {
+              AuditStore.add(db, actor, "infra.add", name);
+            }
+          }
+        });
+  }
+
+  public void removeInfraNode(Actor actor, String name) {
+    changeInfraNodes(
+        db -> {
+          if (!InfraStore.remove(db, name)) {
+            throw Problem.notFound(name + " is not an infrastructure node");
+          }
+          AuditStore.add(db, actor, "infra.delete", name);
+        });
+  }
+
+  private void changeInfraNodes(Consumer<Handle> change) {
     authorities.change(
         (db, directory) -> {
           change.accept(db);
@@ -151,13 +186,24 @@ public final class Crls {
   }
 
   /** Takes entries off the CRL, so that their certificates are good again. Returns how many. */
-  public int reinstate(String space, List<String> names, List<BigInteger> serials) {
+  public int reinstate(Actor actor, String space, List<String> names, List<BigInteger> serials) {
     return authorities.change(
         (db, directory) -> {
-          List<String> issuers =
+          List<RevocationStore.Reinstated> all =
               RevocationStore.reinstate(db, directory.space(space).issuerNames(), names, serials);
-          issuers.stream().distinct().forEach(name -> CrlStore.markStale(db, name));
-          return issuers.size();
+          for (RevocationStore.Reinstated one : all) {
+            AuditStore.add(
+                db,
+                actor,
+                "certificate.reinstate",
+                one.name(),
+                Map.of("space", space, "serial", Certificates.hex(one.serial())));
+          }
+          all.stream()
+              .map(RevocationStore.Reinstated::issuer)
+              .distinct()
+              .forEach(name -> CrlStore.markStale(db, name));
+          return all.size();
         });
   }
 }

@@ -1,5 +1,7 @@
 package flyloft.ca.authority;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CrlStore;
 import flyloft.ca.store.SecretStore;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
@@ -48,28 +51,32 @@ public record Founding(Authorities authorities, CaSecrets secrets) {
   /** Without a parent, a new root is made too. */
   public record Plan(String name, KeyType keyType, Duration life, Optional<String> parent) {}
 
-  public Space create(String space, Plan plan) {
+  public Space create(Actor actor, String space, Plan plan) {
     return authorities.change(
         (db, directory) -> {
           refuseExisting(directory, space);
-          return create(db, directory, space, plan);
+          return create(db, actor, directory, space, plan);
         });
   }
 
   /** Inside {@link Authorities#change}. */
-  public Space create(Handle db, Directory directory, String space, Plan plan) {
-    return new ChainInstaller(authorities, db, space, newChain(db, directory, plan)).install();
+  public Space create(Handle db, Actor actor, Directory directory, String space, Plan plan) {
+    return new ChainInstaller(authorities, db, space, newChain(db, directory, plan))
+        .install()
+        .audited(db, actor, "ca.init", Map.of());
   }
 
   /** Certificates that the space has issued stay good. */
-  public Space move(String space, Plan plan) {
+  public Space move(Actor actor, String space, Plan plan) {
     if (space.equals(Space.AGENTS)) {
       throw Problem.invalid(
           "Agents would not trust a new signer. Use ca extend to give this one more time");
     }
     return authorities.change(
         (db, directory) ->
-            new ChainInstaller(authorities, db, space, newChain(db, directory, plan)).takeOver());
+            new ChainInstaller(authorities, db, space, newChain(db, directory, plan))
+                .takeOver()
+                .audited(db, actor, "space.move", Map.of()));
   }
 
   private static void refuseExisting(Directory directory, String space) {
@@ -109,7 +116,7 @@ public record Founding(Authorities authorities, CaSecrets secrets) {
    * A CSR for an outside CA to sign. It is for the space's key if there is one. Otherwise a key is
    * made, which waits for {@link #installSigned}.
    */
-  public String request(String space, String newName, KeyType newKey) {
+  public String request(Actor actor, String space, String newName, KeyType newKey) {
     return authorities.change(
         (db, directory) -> {
           Optional<Authority> issuer = directory.findSpace(space).map(Space::issuer);
@@ -125,6 +132,7 @@ public record Founding(Authorities authorities, CaSecrets secrets) {
                       PKCSObjectIdentifiers.pkcs_9_at_extensionRequest,
                       new Extensions(CA_EXTENSIONS.toArray(Extension[]::new)))
                   .build(Keys.signer(key));
+          AuditStore.add(db, actor, "ca.csr", space, Map.of("subject", name.toString()));
           return Pem.text(Pem.REQUEST, Der.trusted(request::getEncoded));
         });
   }
@@ -134,21 +142,23 @@ public record Founding(Authorities authorities, CaSecrets secrets) {
   }
 
   /** Takes the answer to {@link #request}: the whole chain, and a CRL for each outside CA. */
-  public Space installSigned(String space, String bundle, String source, List<X509CRLHolder> crls) {
+  public Space installSigned(
+      Actor actor, String space, String bundle, String source, List<X509CRLHolder> crls) {
     return authorities.change(
         (db, directory) ->
             installWhole(
-                db,
-                space,
-                Chain.of(bundle, source, List.of(keyToCertify(db, directory, space)), crls)));
+                    db,
+                    space,
+                    Chain.of(bundle, source, List.of(keyToCertify(db, directory, space)), crls))
+                .audited(db, actor, "ca.install", Map.of()));
   }
 
   /** Takes a CA whose key was made elsewhere. */
-  public Space adopt(String space, Chain chain) {
+  public Space adopt(Actor actor, String space, Chain chain) {
     return authorities.change(
         (db, directory) -> {
           refuseExisting(directory, space);
-          return installWhole(db, space, chain);
+          return installWhole(db, space, chain).audited(db, actor, "ca.import", Map.of());
         });
   }
 

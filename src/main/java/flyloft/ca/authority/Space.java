@@ -1,7 +1,16 @@
 package flyloft.ca.authority;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
+import flyloft.ca.x509.Certificates;
+import flyloft.ca.x509.Der;
+import flyloft.ca.x509.Status;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.jdbi.v3.core.Handle;
 
 /**
  * A namespace of certificate names.
@@ -18,6 +27,19 @@ public record Space(
 
   public Authority issuer() {
     return issuers.get(0);
+  }
+
+  /** Writes the audit entry of a change that left it like this. */
+  public Space audited(Handle db, Actor actor, String action, Map<String, ?> more) {
+    X509CertificateHolder certificate = issuer().certificate();
+    Map<String, Object> details = new HashMap<>(more);
+    details.put("signer", issuer().name());
+    details.put("subject", certificate.getSubject().toString());
+    details.put("fingerprint", Status.fingerprint(Der.of(certificate)));
+    details.put("expires_at", Certificates.expiry(certificate).toString());
+    details.put("chain", chainNames());
+    AuditStore.add(db, actor, action, name, details);
+    return this;
   }
 
   public List<String> issuerNames() {

@@ -1,5 +1,7 @@
 package flyloft.ca.authority;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.ca.store.AuthorityStore;
 import flyloft.ca.store.CertificateStore;
 import flyloft.ca.store.CrlStore;
@@ -12,6 +14,7 @@ import flyloft.ca.x509.Pem;
 import flyloft.ca.x509.Revocation;
 import flyloft.ca.x509.Signer;
 import flyloft.ca.x509.Signer.Draft;
+import flyloft.ca.x509.Status;
 import flyloft.db.ChangeStore;
 import flyloft.http.Problem;
 import java.security.PrivateKey;
@@ -19,7 +22,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.bouncycastle.asn1.x509.CRLReason;
 import org.bouncycastle.cert.X509CRLHolder;
 import org.bouncycastle.cert.X509CertificateHolder;
@@ -34,7 +39,7 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
    *
    * @param lent an ancestor's key, which is used, for its CRL too, and not kept
    */
-  public Space extend(String space, Duration life, Optional<PrivateKey> lent) {
+  public Space extend(Actor actor, String space, Duration life, Optional<PrivateKey> lent) {
     return authorities.change(
         (db, directory) -> {
           Space old = directory.space(space);
@@ -74,7 +79,9 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
           }
           List<PrivateKey> key = List.of(old.issuer().requireSigner().key());
           Chain chain = new Chain(Pem.bundle(certificates), certificates, key, crls);
-          return new ChainInstaller(authorities, db, space, chain).install();
+          return new ChainInstaller(authorities, db, space, chain)
+              .install()
+              .audited(db, actor, "ca.extend", Map.of("lent_key", lent.isPresent()));
         });
   }
 
@@ -103,7 +110,7 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
   }
 
   /** Lists it on its parent's CRL, with the serials that it had before any extension. */
-  public void revoke(String name) {
+  public void revoke(Actor actor, String name) {
     authorities.change(
         (db, directory) -> {
           Authority authority = directory.authority(name);
@@ -129,12 +136,13 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
                   .toList();
           RevocationStore.revoke(
               db, parent, entries, ChangeStore.publish(db, RevocationStore.TOPIC));
+          AuditStore.add(db, actor, "authority.revoke", name, described(authority));
           return authority;
         });
   }
 
   /** Its key and its records go. */
-  public void delete(String name) {
+  public void delete(Actor actor, String name) {
     authorities.change(
         (db, directory) -> {
           Authority authority = directory.authority(name);
@@ -149,12 +157,25 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
             }
           }
           AuthorityStore.deleteAuthority(db, name);
+          AuditStore.add(db, actor, "authority.delete", name, described(authority));
           return authority;
         });
   }
 
-  /** Its requests, tokens and certificates go. Its authorities stay, to be revoked or deleted. */
-  public void deleteSpace(String name) {
+  private static Map<String, String> described(Authority authority) {
+    return Map.of(
+        "subject",
+        authority.certificate().getSubject().toString(),
+        "fingerprint",
+        Status.fingerprint(Der.of(authority.certificate())));
+  }
+
+  /**
+   * Its requests, tokens and certificates go. Its authorities stay, to be revoked or deleted.
+   *
+   * @param forgetGrants runs in the same transaction
+   */
+  public void deleteSpace(Actor actor, String name, Consumer<Handle> forgetGrants) {
     if (name.equals(Space.AGENTS)) {
       throw Problem.invalid("The agents' space cannot be deleted");
     }
@@ -163,7 +184,8 @@ public record Upkeep(Authorities authorities, Duration crlLife) {
           Space space = directory.space(name);
           CertificateStore.forgetSpace(db, name);
           AuthorityStore.deleteSpace(db, name);
-          return space;
+          forgetGrants.accept(db);
+          return space.audited(db, actor, "space.delete", Map.of());
         });
   }
 }

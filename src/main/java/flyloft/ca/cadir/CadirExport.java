@@ -1,5 +1,6 @@
 package flyloft.ca.cadir;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Authorities;
 import flyloft.ca.authority.Authority;
 import flyloft.ca.authority.Crls;
@@ -28,6 +29,7 @@ import java.security.PrivateKey;
 import java.security.interfaces.RSAKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,7 +39,7 @@ import org.jdbi.v3.core.Handle;
 public record CadirExport(
     Database database, Authorities authorities, Crls crls, Requests requests) {
   /** The directory appears whole or not at all. Returns the requests left out for their tokens. */
-  public List<String> run(String spaceName, Path target) throws IOException {
+  public List<String> run(Actor actor, String spaceName, Path target) throws IOException {
     try (Stream<Path> present = Files.isDirectory(target) ? Files.list(target) : Stream.empty()) {
       if (present.findAny().isPresent() || Files.isRegularFile(target)) {
         throw Problem.invalid(target + " is not empty: name a new directory");
@@ -58,6 +60,16 @@ public record CadirExport(
                 Space space = authorities.lock(db).space(spaceName);
                 writeCertificates(db, space, draft);
                 writeAuthority(db, space, draft);
+                // Committed before the keys appear, so that none ever leaves unrecorded.
+                space.audited(
+                    db,
+                    actor,
+                    "ca.export",
+                    Map.of(
+                        "to",
+                        target.toAbsolutePath().toString(),
+                        "root_key",
+                        Files.exists(draft.rootKey())));
                 return writeRequests(db, space, draft);
               });
       Files.setPosixFilePermissions(

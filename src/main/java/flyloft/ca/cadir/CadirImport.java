@@ -1,5 +1,6 @@
 package flyloft.ca.cadir;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Authorities;
 import flyloft.ca.authority.Authority;
 import flyloft.ca.authority.Chain;
@@ -65,7 +66,12 @@ public final class CadirImport {
 
   /** Inside {@link Authorities#change}. */
   public static Summary run(
-      Handle db, Authorities authorities, Requests requests, Cadir cadir, String spaceName) {
+      Handle db,
+      Actor actor,
+      Authorities authorities,
+      Requests requests,
+      Cadir cadir,
+      String spaceName) {
     if (!cadir.missing().isEmpty()) {
       throw Problem.invalid("The CA in " + cadir.directory() + " lacks " + cadir.missing());
     }
@@ -77,7 +83,19 @@ public final class CadirImport {
     job.infraNodes();
     BigInteger next = Inventory.parseSerial(Cadir.read(cadir.serial()), cadir.serial().toString());
     ImportStore.continueSerials(db, space.issuer().name(), next);
-    return new Summary(certificates, job.requests(requests));
+    int pending = job.requests(requests);
+    space.audited(
+        db,
+        actor,
+        "ca.import",
+        Map.of(
+            "from",
+            cadir.directory().toAbsolutePath().toString(),
+            "certificates",
+            certificates,
+            "requests",
+            pending));
+    return new Summary(certificates, pending);
   }
 
   /** Reads only the CA's own certificates, keys and CRLs. */

@@ -32,14 +32,14 @@ public record Tokens(Database database, Keyring keyring) {
   private static final String PREFIX = "flyloft-";
 
   /** A new token, and the text that an agent presents. */
-  public record Made(Token token, String secret) {}
+  public record NewEnrolmentToken(String id, String space, Instant expiresAt, String secret) {}
 
   /**
-   * Returns the token, which cannot be shown again.
+   * Its secret cannot be shown again.
    *
    * @param pattern a certname in which {@code *} stands for any run of characters
    */
-  public Made create(
+  public NewEnrolmentToken create(
       Actor actor,
       String space,
       String pattern,
@@ -82,7 +82,7 @@ public record Tokens(Database database, Keyring keyring) {
           TokenStore.add(db, token, keyring.digest(secret.getBytes(UTF_8)));
           AuditStore.add(db, actor, "enrolment-token.create", token.id(), details);
         });
-    return new Made(token, secret);
+    return new NewEnrolmentToken(token.id(), space, token.expiresAt(), secret);
   }
 
   /** A token outside these spaces counts as unknown. */

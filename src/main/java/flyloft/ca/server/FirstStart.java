@@ -1,5 +1,6 @@
 package flyloft.ca.server;
 
+import flyloft.audit.Actor;
 import flyloft.ca.authority.Authorities;
 import flyloft.ca.authority.Directory;
 import flyloft.ca.authority.Founding;
@@ -49,7 +50,8 @@ public record FirstStart(
   private void takeIn(Cadir cadir) {
     CadirImport.Summary summary =
         authorities.change(
-            (db, directory) -> CadirImport.run(db, authorities, requests, cadir, Space.AGENTS));
+            (db, directory) ->
+                CadirImport.run(db, Actor.SYSTEM, authorities, requests, cadir, Space.AGENTS));
     try {
       Path copy = Retirement.setAside(cadir, dataDir);
       LOG.warn(
@@ -86,6 +88,7 @@ public record FirstStart(
     LOG.info("Making a new root and intermediate CA");
     return founding.create(
         db,
+        Actor.SYSTEM,
         directory,
         Space.AGENTS,
         new Founding.Plan(

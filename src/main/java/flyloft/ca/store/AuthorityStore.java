@@ -40,6 +40,12 @@ public final class AuthorityStore {
         .list();
   }
 
+  public static boolean hasSpace(Handle db, String name) {
+    return db.select("SELECT EXISTS (SELECT FROM ca_space WHERE name = ?)", name)
+        .mapTo(boolean.class)
+        .one();
+  }
+
   /** A key that is held stays held. */
   public static void put(Handle db, AuthorityRow authority) {
     db.createUpdate(

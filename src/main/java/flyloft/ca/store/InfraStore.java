@@ -11,8 +11,9 @@ public final class InfraStore {
     return db.select("SELECT name FROM ca_infra_node ORDER BY name").mapTo(String.class).list();
   }
 
-  public static void add(Handle db, String name) {
-    db.execute("INSERT INTO ca_infra_node VALUES (?) ON CONFLICT DO NOTHING", name);
+  /** False if it was there. */
+  public static boolean add(Handle db, String name) {
+    return db.execute("INSERT INTO ca_infra_node VALUES (?) ON CONFLICT DO NOTHING", name) > 0;
   }
 
   public static boolean remove(Handle db, String name) {

@@ -19,6 +19,9 @@ public final class RevocationStore {
   /** A serial that is on record, and its revocation if there is one. */
   public record OnRecord(Optional<Revocation> revocation) {}
 
+  /** The name is empty if only a CRL made the serial known. */
+  public record Reinstated(String issuer, BigInteger serial, String name) {}
+
   private RevocationStore() {}
 
   /** Takes every live serial of the name, and the one that it serves. Returns them. */
@@ -116,20 +119,23 @@ public final class RevocationStore {
         .list();
   }
 
-  /** Undoes revocations. Returns the issuer of each. */
-  public static List<String> reinstate(
+  /** Undoes revocations. */
+  public static List<Reinstated> reinstate(
       Handle db, List<String> issuers, List<String> names, List<BigInteger> serials) {
     return db.createQuery(
             """
             UPDATE ca_certificate SET listed_in = NULL, revoked_at = NULL, reason = NULL
             WHERE listed_in IS NOT NULL AND issuer = ANY(:issuers)
               AND (name = ANY(:names) OR serial = ANY(CAST(:serials AS numeric[])))
-            RETURNING issuer
+            RETURNING issuer, serial, coalesce(name, '') AS name
             """)
         .bindArray("issuers", String.class, issuers)
         .bindArray("names", String.class, names)
         .bindArray("serials", String.class, serials.stream().map(BigInteger::toString).toList())
-        .mapTo(String.class)
+        .map(
+            (row, context) ->
+                new Reinstated(
+                    row.getString("issuer"), Rows.integer(row, "serial"), row.getString("name")))
         .list();
   }
 }

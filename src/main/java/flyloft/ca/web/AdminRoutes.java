@@ -127,7 +127,9 @@ public record AdminRoutes(
 
   private Response updateCrls(Call call) {
     ancestors.update(
-        call.space().name(), Pem.crls(new String(call.adminBody(), UTF_8), "The body"));
+        call.actor(),
+        call.space().name(),
+        Pem.crls(new String(call.adminBody(), UTF_8), "The body"));
     return Response.text(200, "Successfully updated CRLs.");
   }
 
