@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,33 +43,25 @@ final class ScopedStore {
   /** {@code after} is a {@link CertificateSummary#sortKey}. */
   static List<CertificateSummary> list(
       Handle db, NodeScope scope, String space, CertificateFilter filter, String after, int limit) {
+    // A test that holds for every row would still make Postgres expect few, and read them all.
+    Map<String, @Nullable Object> tests = new LinkedHashMap<>();
+    tests.put("state = ?", filter.state());
+    tests.put("strpos(name, ?) > 0", filter.search());
+    tests.put("not_after < ?", filter.expiresBefore());
+    tests.put("not_after >= ?", filter.expiresAfter());
+    tests.put("space = ?", space);
+    tests.values().removeIf(Objects::isNull);
     String sql =
         """
         SELECT name, state, serial, not_after, status FROM %s
-        WHERE present AND space = ? AND name >= ? AND (name > ? OR rank > ?)
-          AND state = coalesce(?, state) AND strpos(name, coalesce(?, '')) > 0
-          AND coalesce(not_after < ?, CAST(? AS boolean)) AND coalesce(not_after >= ?, CAST(? AS boolean))
-          AND %s
+        WHERE present AND name >= ? AND (name > ? OR rank > ?) AND %s AND %s
         ORDER BY name, rank LIMIT %d
         """
-            .formatted(ENTRIES, inside(scope), limit);
+            .formatted(ENTRIES, String.join(" AND ", tests.keySet()), inside(scope), limit);
     String name = after.substring(1);
-    return select(
-            db,
-            sql,
-            scope,
-            space,
-            name,
-            name,
-            after.substring(0, 1),
-            filter.state(),
-            filter.search(),
-            filter.expiresBefore(),
-            filter.expiresBefore() == null,
-            filter.expiresAfter(),
-            filter.expiresAfter() == null)
-        .map((row, context) -> summary(row))
-        .list();
+    List<@Nullable Object> values = new ArrayList<>(List.of(name, name, after.substring(0, 1)));
+    values.addAll(tests.values());
+    return select(db, sql, scope, values.toArray()).map((row, context) -> summary(row)).list();
   }
 
   private static CertificateSummary summary(ResultSet row) throws SQLException {
