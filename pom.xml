@@ -76,6 +76,11 @@
       <version>1.24.0</version>
     </dependency>
     <dependency>
+      <groupId>com.hankcs</groupId>
+      <artifactId>aho-corasick-double-array-trie</artifactId>
+      <version>1.2.3</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
@@ -322,6 +327,10 @@
                 <relocation>
                   <pattern>com.google.</pattern>
                   <shadedPattern>flyloft.shaded.com.google.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.hankcs.</pattern>
+                  <shadedPattern>flyloft.shaded.com.hankcs.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.typesafe.</pattern>

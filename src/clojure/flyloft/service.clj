@@ -2,6 +2,7 @@
   "Starts and stops Flyloft with the host."
   (:require [clojure.walk :as walk]
             [flyloft.hooks :as hooks]
+            [flyloft.log-filter :as log-filter]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [service-context]])
   (:import (com.puppetlabs.puppetserver ShellUtils ShellUtils$ExecutionOptions)
@@ -39,6 +40,7 @@
                               (config [_] (walk/stringify-keys (get-config)))
                               (codeId [_ environment] (current-code-id environment))
                               (output [_ command with-errors?] (output-of command with-errors?))))]
+      (log-filter/redact! (.secrets flyloft))
       (register-status "flyloft" Flyloft/VERSION 1 (fn [_level] (status flyloft)))
       (reset! hooks/running flyloft)
       (assoc context :flyloft flyloft)))

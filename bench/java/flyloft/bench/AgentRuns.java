@@ -118,7 +118,7 @@ final class AgentRuns implements Callable<Integer> {
 
   private void measure(Sandbox sandbox, List<KeyPair> keys, Size size, List<Phase> phases)
       throws InterruptedException {
-    List<SimulatedAgent> fleet = enrol(sandbox, keys);
+    List<SimulatedAgent> fleet = enrol(sandbox, keys, stacks.puppet);
     for (Phase phase : phases) {
       Function<Integer, String> run = i -> phase.run.apply(fleet.get(i % fleet.size()));
       new Load(phase.label + ", warm-up", size.warmUp(), CLIENTS, run::apply).run();
@@ -130,13 +130,13 @@ final class AgentRuns implements Callable<Integer> {
     }
   }
 
-  private List<SimulatedAgent> enrol(Sandbox sandbox, List<KeyPair> keys) {
+  static List<SimulatedAgent> enrol(Sandbox sandbox, List<KeyPair> keys, int puppet) {
     Caller anonymous = sandbox.anonymous();
     List<SimulatedAgent> fleet = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       String certname = format("%s%03d.example.test", ROLES.get(i % ROLES.size()), i + 1);
       Identity identity = Identity.enrol(anonymous, certname, keys.get(i));
-      fleet.add(new SimulatedAgent(certname, anonymous.as(identity), stacks.puppet));
+      fleet.add(new SimulatedAgent(certname, anonymous.as(identity), puppet));
     }
     return fleet;
   }

@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     sortOptions = false,
-    subcommands = {AgentRuns.class, CaWork.class, PuppetDbWork.class})
+    subcommands = {AgentRuns.class, CaWork.class, PuppetDbWork.class, SecretsCost.class})
 public final class Bench {
   private Bench() {}
 

@@ -102,7 +102,7 @@ class FactStorageTest {
     save(0, "{\"a\\u0000\": 1, \"a\\ufffd\": 2}");
 
     assertThat(found()).hasSize(2);
-    assertThat(queryable()).containsExactly("a�=2");
+    assertThat(queryable()).containsExactly("a�=1", "a� (2)=2");
   }
 
   @Test

@@ -44,7 +44,9 @@ final class TestApi implements AutoCloseable {
         new Inventory(InventorySettings.from(settings), database, keyring, Clock.systemUTC());
     queries = new Queries(settings, database);
     Forwarding forwarding = new Forwarding(settings, database, PUPPET);
-    api = new PuppetDbApi(settings, PUPPET, Map.of(), database, inventory, queries, forwarding);
+    api =
+        new PuppetDbApi(
+            settings, PUPPET, Map.of(), database, keyring, inventory, queries, forwarding);
   }
 
   static Client client(String certname) {

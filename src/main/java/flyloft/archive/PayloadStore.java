@@ -50,6 +50,8 @@ public final class PayloadStore {
       """
           .formatted(time("n.facts_produced_at"));
 
+  // Titles that redaction made equal are numbered. A redacted export gets a parameter that no type
+  // has, so a compile that collects this copy fails, and no marker reaches a machine.
   private static final String CATALOGS =
       """
       SELECT n.certname, n.catalog_produced_at AS produced_at,
@@ -61,11 +63,15 @@ public final class PayloadStore {
           'resources', coalesce((
             SELECT json_agg(
               jsonb_strip_nulls(jsonb_build_object('file', r.file, 'line', r.line))
-              || jsonb_build_object('type', r.type, 'title', r.title, 'exported', r.exported,
-                   'tags', r.tags, 'parameters', r.parameters)
+              || jsonb_build_object('type', r.type, 'exported', r.exported, 'tags', r.tags,
+                   'title', r.title || coalesce(' (' || nullif(r.repeat, 1) || ')', ''),
+                   'parameters', CASE WHEN r.exported AND r.unredacted IS NOT NULL
+                     THEN r.parameters || '{"redacted_by_flyloft": true}' ELSE r.parameters END)
               ORDER BY r.id)
-            FROM catalog_resource c JOIN resource r ON r.id = c.resource_id
-            WHERE c.node_id = n.id), '[]'),
+            FROM (
+              SELECT resource.*, row_number() OVER (PARTITION BY type, title ORDER BY id) AS repeat
+              FROM catalog_resource c JOIN resource ON id = c.resource_id
+              WHERE c.node_id = n.id) r), '[]'),
           'edges', coalesce((
             SELECT json_agg(json_build_object(
               'source', json_build_object('type', e -> 'source_type', 'title', e -> 'source_title'),

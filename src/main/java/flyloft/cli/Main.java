@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       ImportCommand.class,
       ExportCommand.class,
       CaCommand.class,
+      SecretCommand.class,
       KeyCommand.class
     })
 public final class Main {

@@ -22,6 +22,7 @@ public final class Endpoints {
             CertificateEndpoints.all(),
             CaEndpoints.all(),
             EnrolmentEndpoints.all(),
+            SecretEndpoints.all(),
             AuditEndpoints.all())
         .flatMap(List::stream)
         .toList();

@@ -92,6 +92,22 @@ final class QueueStore {
         .findOne();
   }
 
+  static List<Long> withPayloads(Handle db, String destination) {
+    return db.select(
+            "SELECT id FROM forwarding_queue WHERE destination = ? AND payload IS NOT NULL",
+            destination)
+        .mapTo(long.class)
+        .list();
+  }
+
+  static void replacePayload(Handle db, String destination, long id, byte[] payload) {
+    db.execute(
+        "UPDATE forwarding_queue SET payload = ? WHERE destination = ? AND id = ?",
+        payload,
+        destination,
+        id);
+  }
+
   /** False once it was dropped, or a newer one took its place. */
   static boolean isWaiting(Handle db, String destination, long id) {
     return db.select(

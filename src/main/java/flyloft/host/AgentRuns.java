@@ -22,9 +22,9 @@ import flyloft.inventory.Retention;
 import flyloft.inventory.RetentionSettings;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.PuppetSettings;
-import flyloft.query.NodeScope;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
+import flyloft.secrets.Learning;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
@@ -76,8 +76,10 @@ final class AgentRuns {
       return;
     }
     OtherNodes otherNodes =
-        new OtherNodes(inventory.exports(), query -> queries.answer(query, NodeScope.ALL));
-    bridge.connect(environments, new RubyInventory(bridge, inventory, otherNodes, outages));
+        new OtherNodes(inventory.exports(), query -> queries.answerWithRealValues(query, keyring));
+    Learning learning = new Learning(settings, database, keyring, inventory.secrets());
+    bridge.connect(
+        environments, new RubyInventory(bridge, inventory, otherNodes, learning, outages));
     ProcessorQueue processors = lifetime.add(new ProcessorQueue(stored.processorQueueSize()));
     new InventoryRoutes(
             stored,

@@ -18,6 +18,7 @@ import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
+import flyloft.secrets.Secrets;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
 import java.time.Clock;
@@ -37,6 +38,7 @@ public final class Flyloft implements AutoCloseable {
   private final PuppetSettings puppet;
   private final Database database;
   private final Keyring keyring;
+  private final Secrets secrets;
   private final Cluster cluster;
   private final CaSettings caSettings;
   private final Map<String, Object> hostConfig;
@@ -68,6 +70,8 @@ public final class Flyloft implements AutoCloseable {
               keyring,
               Clock.systemUTC(),
               forwarding.outbox());
+      secrets = inventory.secrets();
+      secrets.follow(cluster.changes(), cluster.scheduler());
       Queries queries = lifetime.add(new Queries(settings, database));
       runs =
           new AgentRuns(
@@ -86,7 +90,14 @@ public final class Flyloft implements AutoCloseable {
               ? Optional.of(
                   lifetime.add(
                       new PuppetDbApi(
-                          settings, puppet, hostConfig, database, inventory, queries, forwarding)))
+                          settings,
+                          puppet,
+                          hostConfig,
+                          database,
+                          keyring,
+                          inventory,
+                          queries,
+                          forwarding)))
               : Optional.empty();
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
@@ -123,6 +134,11 @@ public final class Flyloft implements AutoCloseable {
   /** Empty unless it is switched on. */
   public Optional<PuppetDbApi> puppetDb() {
     return puppetDb;
+  }
+
+  /** For the filter on the host's log. */
+  public Secrets secrets() {
+    return secrets;
   }
 
   public boolean servesMetrics() {

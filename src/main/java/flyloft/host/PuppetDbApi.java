@@ -20,9 +20,11 @@ import flyloft.pdb.PdbRoutes;
 import flyloft.pdb.PdbSettings;
 import flyloft.pdb.PdbStatus;
 import flyloft.puppet.PuppetSettings;
+import flyloft.query.Compilers;
 import flyloft.query.NodeScope;
 import flyloft.query.Queries;
 import flyloft.query.QueryRoutes;
+import flyloft.secrets.Keyring;
 import java.lang.management.ManagementFactory;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
@@ -46,6 +48,7 @@ public final class PuppetDbApi implements AutoCloseable {
       PuppetSettings puppet,
       Map<String, Object> hostConfig,
       Database database,
+      Keyring keyring,
       Inventory inventory,
       Queries queries,
       Forwarding forwarding) {
@@ -61,7 +64,7 @@ public final class PuppetDbApi implements AutoCloseable {
             new Retention(RetentionSettings.from(all), database, clock),
             database,
             new ArchiveRoute(new Archives(inventory, database, clock), clock));
-    QueryRoutes local = new QueryRoutes(queries);
+    QueryRoutes local = new QueryRoutes(queries, new Compilers(all, keyring));
     mbeans =
         new Mbeans(ManagementFactory.getPlatformMBeanServer(), queries, commands, status.spooled());
     routes =

@@ -57,6 +57,9 @@ public final class RubyBridge {
     if (InventorySettings.from(settings).enabled()) {
       scripts.add(script("stored_catalog"));
       scripts.add(script("inventory"));
+      if (settings.flag("secrets.learning.enabled")) {
+        scripts.add(script("secrets"));
+      }
       if (settings.flag("exports.enabled")) {
         scripts.add(script("exports"));
       }

@@ -12,6 +12,8 @@ import flyloft.inventory.CompiledCatalog;
 import flyloft.inventory.Facts;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.Submissions;
+import flyloft.secrets.Learning;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +22,19 @@ public final class RubyInventory {
   private final RubyBridge bridge;
   private final Inventory inventory;
   private final OtherNodes otherNodes;
+  private final Learning learning;
   private final Outages outages;
 
-  RubyInventory(RubyBridge bridge, Inventory inventory, OtherNodes otherNodes, Outages outages) {
+  RubyInventory(
+      RubyBridge bridge,
+      Inventory inventory,
+      OtherNodes otherNodes,
+      Learning learning,
+      Outages outages) {
     this.bridge = bridge;
     this.inventory = inventory;
     this.otherNodes = otherNodes;
+    this.learning = learning;
     this.outages = outages;
   }
 
@@ -70,6 +79,16 @@ public final class RubyInventory {
         () -> {
           inventory.saveLive(command);
           return command;
+        });
+  }
+
+  /** Takes a JSON array of strings. */
+  public void learnSecrets(String certname, String json) {
+    List<String> values = List.of(Json.read(json.getBytes(UTF_8), String[].class));
+    outages.noting(
+        () -> {
+          learning.learn(Submissions.certname(certname), values);
+          return true;
         });
   }
 

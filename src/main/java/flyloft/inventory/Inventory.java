@@ -3,7 +3,9 @@ package flyloft.inventory;
 import flyloft.db.Database;
 import flyloft.inventory.NodeStore.Node;
 import flyloft.secrets.Keyring;
+import flyloft.secrets.Known;
 import flyloft.secrets.Redactor;
+import flyloft.secrets.Secrets;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,7 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -24,7 +27,8 @@ public final class Inventory {
   private final Database database;
   private final Clock clock;
   private final Outbox outbox;
-  private final Redactor redactor;
+  private final Secrets secrets;
+  private final Scrub scrub;
   private final FactStore facts;
   private final CatalogStore catalogs;
   private final ReportStore reports;
@@ -41,10 +45,11 @@ public final class Inventory {
     this.database = database;
     this.clock = clock;
     this.outbox = outbox;
-    redactor = new Redactor();
-    facts = new FactStore(keyring, redactor, settings.volatileFacts());
-    catalogs = new CatalogStore(keyring, redactor, facts, new ResourceStore(keyring, redactor));
-    reports = new ReportStore(keyring, redactor);
+    secrets = new Secrets(database, keyring);
+    scrub = new Scrub(database, keyring, secrets, outbox);
+    facts = new FactStore(keyring, secrets, settings.volatileFacts());
+    catalogs = new CatalogStore(keyring, facts, new ResourceStore(keyring));
+    reports = new ReportStore(keyring);
     exports = new Exports(database, keyring);
     spool = new Spool(settings.spoolDir(), settings.spoolSize(), keyring);
   }
@@ -67,8 +72,12 @@ public final class Inventory {
     return spool;
   }
 
-  Redactor redactor() {
-    return redactor;
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public Scrub scrub() {
+    return scrub;
   }
 
   /** False if the command was ignored, as something newer or the very report is stored. */
@@ -98,7 +107,8 @@ public final class Inventory {
   public void saveLive(Factset factset, Catalog catalog) {
     Factset kept = (Factset) allowed(factset);
     FactStore.Parts parts = facts.split(kept);
-    if (!quickly(db -> catalogs.refresh(db, parts, catalog, now()), kept, catalog)) {
+    if (!quickly(
+        (db, known) -> catalogs.refresh(db, parts, catalog, known, now()), kept, catalog)) {
       saveLive(kept);
       saveLive(catalog);
     }
@@ -112,7 +122,7 @@ public final class Inventory {
           if (node.isPresent()) {
             List<String> exported = Exports.typesOf(tx, node.get());
             if (outbox.isOn()) {
-              outbox.add(tx, new Deactivation(certname, now()));
+              outbox.add(tx, new Deactivation(certname, now()), Redactor.NONE);
             }
             NodeStore.delete(tx, node.get());
             Exports.publish(tx, exported);
@@ -148,21 +158,25 @@ public final class Inventory {
       return writeCatalog(catalog, live);
     }
     if (command instanceof Report report) {
-      ReportStore.Parts parts = reports.split(report);
-      return quickly(db -> reports.addQuiet(db, parts, now()), report)
-          || locked(report, live, (tx, node, exported) -> reports.add(tx, node, parts, now()));
+      return writeReport(report, live);
     }
     if (command instanceof CatalogInputs inputs) {
-      return locked(inputs, live, (tx, node, exported) -> catalogs.replaceInputs(tx, node, inputs));
+      return locked(
+          inputs,
+          live,
+          (tx, node, known, exported) ->
+              catalogs.replaceInputs(tx, node, inputs, known.redactor()));
     }
     if (command instanceof Expiration expiration) {
       return locked(
-          expiration, live, (tx, node, exported) -> NodeStore.configure(tx, node, expiration));
+          expiration,
+          live,
+          (tx, node, known, exported) -> NodeStore.configure(tx, node, expiration));
     }
     return locked(
         command,
         live,
-        (tx, node, exported) -> {
+        (tx, node, known, exported) -> {
           if (!live && node.hasDataAfter(command.producedAt())) {
             return false;
           }
@@ -174,46 +188,59 @@ public final class Inventory {
 
   private boolean writeFacts(Factset factset, boolean live) {
     FactStore.Parts parts = facts.split(factset);
-    return quickly(db -> facts.refresh(db, parts, live, now()), factset)
+    return quickly((db, known) -> facts.refresh(db, parts, live, known, now()), factset)
         || locked(
             factset,
             live,
-            (tx, node, exported) -> {
+            (tx, node, known, exported) -> {
               if (!live && NodeStore.isAfter(node.facts(), factset.producedAt())) {
                 return false;
               }
-              facts.replace(tx, node, parts, now());
+              facts.replace(tx, node, parts, known, now());
               return true;
             });
   }
 
   private boolean writeCatalog(Catalog catalog, boolean live) {
-    if (quickly(db -> catalogs.refresh(db, catalog, live, now()), catalog)) {
+    if (quickly((db, known) -> catalogs.refresh(db, catalog, live, known, now()), catalog)) {
       return true;
     }
     CatalogContent content = catalog.content().get();
     return locked(
         catalog,
         live,
-        (tx, node, exported) -> {
+        (tx, node, known, exported) -> {
           if (!live && NodeStore.isAfter(node.catalog(), catalog.producedAt())) {
             return false;
           }
-          catalogs.replace(tx, node, catalog, content, now());
+          catalogs.replace(tx, node, catalog, content, known, now());
           exported.addAll(exports.replace(tx, node, catalog.certname(), content));
           return true;
         });
   }
 
-  private boolean quickly(Predicate<Handle> statement, Command... commands) {
+  private boolean writeReport(Report report, boolean live) {
+    ReportStore.Parts early = reports.split(report, secrets.lastKnown());
+    Function<Known, ReportStore.Parts> parts =
+        known -> known.version() == early.known().version() ? early : reports.split(report, known);
+    return quickly((db, known) -> reports.addQuiet(db, parts.apply(known), now()), report)
+        || locked(
+            report,
+            live,
+            (tx, node, known, exported) -> reports.add(tx, node, parts.apply(known), now()));
+  }
+
+  /** The statement writes nothing if there are newer secrets than those that it is given. */
+  private boolean quickly(BiPredicate<Handle, Known> statement, Command... commands) {
+    Known known = secrets.lastKnown();
     if (!outbox.isOn()) {
-      return database.query(statement::test);
+      return database.query(db -> statement.test(db, known));
     }
     return database.transaction(
         tx -> {
-          boolean done = statement.test(tx);
+          boolean done = statement.test(tx, known);
           if (done) {
-            Arrays.stream(commands).forEach(command -> outbox.add(tx, command));
+            Arrays.stream(commands).forEach(command -> outbox.add(tx, command, known.redactor()));
           }
           return done;
         });
@@ -221,7 +248,7 @@ public final class Inventory {
 
   private interface Change {
     /** Adds to {@code exported} each type whose collectors must hear of it. False if ignored. */
-    boolean make(Handle tx, Node node, Set<String> exported);
+    boolean make(Handle tx, Node node, Known secrets, Set<String> exported);
   }
 
   private boolean locked(Command command, boolean live, Change change) {
@@ -229,7 +256,8 @@ public final class Inventory {
         tx -> {
           Node node = NodeStore.lockOrAdd(tx, command.certname());
           Set<String> exported = new HashSet<>();
-          if (!change.make(tx, node, exported)) {
+          Known known = secrets.current(tx);
+          if (!change.make(tx, node, known, exported)) {
             return false;
           }
           Instant inactive = node.inactiveSince();
@@ -240,7 +268,7 @@ public final class Inventory {
             exported.addAll(Exports.typesOf(tx, node));
           }
           if (outbox.isOn()) {
-            outbox.add(tx, command);
+            outbox.add(tx, command, known.redactor());
           }
           Exports.publish(tx, exported);
           return true;

@@ -12,6 +12,7 @@ import flyloft.puppet.AgentRouter;
 import flyloft.puppet.Protocol;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.Stock;
+import flyloft.secrets.Redactor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -94,7 +95,8 @@ public record InventoryRoutes(
   }
 
   private void process(byte[] packed, Stock stock) {
-    byte[] redacted = Json.write(inventory.redactor().redact(Json.read(Gzip.expand(packed))));
+    Redactor redactor = inventory.secrets().lastKnown().redactor();
+    byte[] redacted = Json.write(redactor.record(Json.read(Gzip.expand(packed))));
     Response answer =
         alreadyStored.during(Optional.empty(), () -> stock.passOn("report-processor", redacted));
     if (answer.status() != 200) {

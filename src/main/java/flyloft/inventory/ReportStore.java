@@ -1,14 +1,12 @@
 package flyloft.inventory;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import flyloft.http.Json;
 import flyloft.inventory.NodeStore.Node;
+import flyloft.secrets.Copy;
 import flyloft.secrets.Keyring;
-import flyloft.secrets.Redactor;
-import java.nio.ByteBuffer;
+import flyloft.secrets.Known;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -17,7 +15,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Update;
 
 /** The statements that store a report, its text, its events and its count. */
-record ReportStore(Keyring keyring, Redactor redactor) {
+record ReportStore(Keyring keyring) {
   static final int COUNT_SHARDS = 8;
 
   private static final String MAKE_LATEST =
@@ -41,11 +39,11 @@ record ReportStore(Keyring keyring, Redactor redactor) {
       INSERT INTO report (produced_at, received_at, start_time, end_time, node_id, event_count,
         report_format, noop, noop_pending, corrective_change, transaction_uuid, catalog_uuid,
         text_key, hash, type, environment, status, puppet_version, configuration_version, producer,
-        code_id, job_id, cached_catalog_status, numbers)
+        code_id, job_id, cached_catalog_status, numbers, unredacted)
       SELECT :produced, :now, :start, :end, id, :events,
         :format, :noop, :noop_pending, :corrective_change, :transaction_uuid, :catalog_uuid,
         :key, :hash, :type, :environment, :status, :puppet_version, :configuration_version,
-        :producer, :code_id, :job_id, :cached_catalog_status, :numbers
+        :producer, :code_id, :job_id, :cached_catalog_status, :numbers, :unredacted
       FROM owner
       """;
   // A report later than the node's latest cannot be a duplicate, and a stored text proves that
@@ -56,6 +54,8 @@ record ReportStore(Keyring keyring, Redactor redactor) {
           + MAKE_LATEST
           + "AND"
           + NodeStore.IS_ACTIVE
+          + "AND"
+          + Known.IS_CURRENT
           + "AND EXISTS (SELECT FROM report_text WHERE key = :key AND day = :day) RETURNING id)"
           + THEN_INSERT;
   private static final String ADD =
@@ -69,7 +69,8 @@ record ReportStore(Keyring keyring, Redactor redactor) {
             INSERT INTO event
             SELECT :produced, timestamp, :node, line, corrective_change, :hash, status,
               resource_type, resource_title, property, name, coalesce(old_value, 'null'),
-              coalesce(new_value, 'null'), message, file, containment_path, containing_class
+              coalesce(new_value, 'null'), message, file, containment_path, containing_class,
+              unredacted
             FROM jsonb_populate_recordset(CAST(NULL AS event), CAST(:rows AS jsonb)))
           """
           + THEN_INSERT;
@@ -83,24 +84,31 @@ record ReportStore(Keyring keyring, Redactor redactor) {
           "job_id",
           "cached_catalog_status");
 
-  /** A report made ready to store. */
+  /** A report made ready to store, without the secrets that were known. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Parts(Report report, byte[] hash, ReportText text, UUID key, List<ObjectNode> events) {}
+  record Parts(
+      Report report,
+      Known known,
+      byte[] hash,
+      Copy header,
+      ReportText text,
+      UUID key,
+      List<ObjectNode> events) {}
 
-  Parts split(Report report) {
-    ArrayNode metrics = (ArrayNode) redactor.redact(report.payload().path("metrics"));
-    // An exponent on one run's timing and not on the next would make two templates.
-    for (JsonNode metric : metrics) {
-      if (metric.path("value").isDouble() && Double.isFinite(metric.path("value").asDouble())) {
-        String plain = metric.path("value").decimalValue().toPlainString();
-        ((ObjectNode) metric).putRawValue("value", new RawValue(plain));
-      }
+  Parts split(Report report, Known known) {
+    Copy header = Copy.of(only(report, TEXTS), known.redactor());
+    Copy text = Copy.of(only(report, List.of("logs", "metrics")), known.redactor());
+    if (text.differs()) {
+      ObjectNode real = text.columns().deepCopy().setAll(text.hidden());
+      header.hidden().put("numbers", Copy.bytea(ReportText.whole(real)));
     }
-    ReportText text =
-        ReportText.pack(redactor.copy(report.payload().path("logs")), metrics.toString());
-    ByteBuffer digest = ByteBuffer.wrap(keyring.digest(text.template()));
-    UUID key = new UUID(digest.getLong(), digest.getLong());
-    return new Parts(report, report.hash(), text, key, report.events());
+    ReportText packed = ReportText.pack(text.columns());
+    return new Parts(
+        report, known, report.hash(), header, packed, packed.key(keyring), report.events());
+  }
+
+  private static ObjectNode only(Report report, List<String> fields) {
+    return report.payload().objectNode().<ObjectNode>setAll(report.payload()).retain(fields);
   }
 
   /** False, with nothing written, unless it is an active node's latest and like an earlier one. */
@@ -120,10 +128,12 @@ record ReportStore(Keyring keyring, Redactor redactor) {
             .one();
     if (!known) {
       Partitions.ensure(tx, produced, "report", "report_count", "report_text", "event");
+      ArrayNode events = Json.MAPPER.createArrayNode();
+      parts.events().forEach(it -> events.add(Copy.of(it, parts.known().redactor()).row(keyring)));
       bind(tx.createUpdate(ADD), parts, now)
           .bind("node", node.id())
           .bind("template", parts.text().template())
-          .bind("rows", redactor.copy(Json.MAPPER.createArrayNode().addAll(parts.events())))
+          .bind("rows", events.toString())
           .execute();
     }
     return !known;
@@ -132,7 +142,7 @@ record ReportStore(Keyring keyring, Redactor redactor) {
   private Update bind(Update update, Parts parts, Instant now) {
     Report report = parts.report();
     Wire fields = Wire.of(report.payload(), "The report");
-    TEXTS.forEach(name -> update.bind(name, redactor.optionalText(fields.optionalText(name))));
+    TEXTS.forEach(name -> update.bind(name, parts.header().text(name)));
     for (String name : List.of("noop", "noop_pending", "corrective_change")) {
       update.bind(name, fields.optionalFlag(name));
     }
@@ -156,6 +166,8 @@ record ReportStore(Keyring keyring, Redactor redactor) {
         .bind("format", fields.integer("report_format"))
         .bind("shards", COUNT_SHARDS)
         .bind("events", parts.events().size())
+        .bind("secrets", parts.known().version())
+        .bind("unredacted", parts.header().unredacted(keyring))
         .bind("hash", parts.hash())
         .bind("key", NodeStore.uuid(parts.key()))
         .bind("numbers", parts.text().numbers());

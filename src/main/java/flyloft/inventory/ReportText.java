@@ -2,7 +2,14 @@ package flyloft.inventory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import flyloft.http.Json;
+import flyloft.secrets.Keyring;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.UUID;
 
 /**
  * A report's logs and metrics, as a template and the numbers that fill it. Unchanged runs differ
@@ -18,9 +25,44 @@ public record ReportText(byte[] template, byte[] numbers) {
   private static final int END = 15;
   private static final byte HOLE = 1;
 
+  /** No number begins so. It marks numbers that are the whole text, and need no template. */
+  private static final byte WHOLE = -1;
+
   /** Two JSON arrays. */
   @SuppressWarnings("ArrayRecordComponent")
   public record Unpacked(byte[] logs, byte[] metrics) {}
+
+  /** Of an object with {@code logs} and {@code metrics}. */
+  static ReportText pack(ObjectNode text) {
+    return pack(json(text.path("logs")), plain(text.path("metrics")));
+  }
+
+  /** The same as numbers that unpack to it with any template, for the text before redaction. */
+  static byte[] whole(ObjectNode text) {
+    byte[] both = (json(text.path("logs")) + "\n" + plain(text.path("metrics"))).getBytes(UTF_8);
+    return ByteBuffer.allocate(1 + both.length).put(WHOLE).put(both).array();
+  }
+
+  private static String json(JsonNode value) {
+    return new String(Json.write(value), UTF_8);
+  }
+
+  // An exponent on one run's timing and not on the next would make two templates.
+  private static String plain(JsonNode metrics) {
+    JsonNode copy = metrics.deepCopy();
+    for (JsonNode metric : copy) {
+      if (metric.path("value").isDouble() && Double.isFinite(metric.path("value").asDouble())) {
+        String plain = metric.path("value").decimalValue().toPlainString();
+        ((ObjectNode) metric).putRawValue("value", new RawValue(plain));
+      }
+    }
+    return copy.toString();
+  }
+
+  UUID key(Keyring keyring) {
+    ByteBuffer digest = ByteBuffer.wrap(keyring.digest(template));
+    return new UUID(digest.getLong(), digest.getLong());
+  }
 
   static ReportText pack(String logs, String metrics) {
     byte[] text = (logs + "\n" + metrics).getBytes(UTF_8);
@@ -48,6 +90,9 @@ public record ReportText(byte[] template, byte[] numbers) {
   }
 
   public static Unpacked unpack(byte[] template, byte[] numbers) {
+    if (numbers.length > 0 && numbers[0] == WHOLE) {
+      return unpack(Arrays.copyOfRange(numbers, 1, numbers.length), new byte[0]);
+    }
     byte[] text = new byte[template.length + 2 * numbers.length];
     int length = 0;
     int divide = 0;

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
+import flyloft.secrets.Copy;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Redactor;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -18,7 +18,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
 
 /** The statements on the resources and edge sets that nodes share. */
-record ResourceStore(Keyring keyring, Redactor redactor) {
+record ResourceStore(Keyring keyring) {
   /** Writers hold it shared, so that nothing is swept between being found and being used. */
   static final String SWEEP_LOCK = "CAST(CAST('resource' AS regclass) AS bigint)";
 
@@ -30,7 +30,7 @@ record ResourceStore(Keyring keyring, Redactor redactor) {
     return (place, statement, unused) -> statement.setObject(place, digests.toArray(byte[][]::new));
   }
 
-  Stored add(Handle tx, CatalogContent content) {
+  Stored add(Handle tx, CatalogContent content, Redactor redactor) {
     // Sorted, so that two nodes that add the same resources cannot deadlock.
     SortedMap<byte[], ObjectNode> resources = new TreeMap<>(Arrays::compareUnsigned);
     for (JsonNode sent : content.resources()) {
@@ -44,11 +44,11 @@ record ResourceStore(Keyring keyring, Redactor redactor) {
         .mapTo(byte[].class)
         .forEach(resources::remove);
     if (!resources.isEmpty()) {
-      insert(tx, resources);
+      insert(tx, resources, redactor);
     }
     ArrayNode edges = flatEdges(content.edges());
     byte[] edgesDigest = keyring.digest(Json.write(edges));
-    return new Stored(digests, edgeSet(tx, edges, edgesDigest), edgesDigest);
+    return new Stored(digests, edgeSet(tx, edges, edgesDigest, redactor), edgesDigest);
   }
 
   private static ObjectNode normalised(JsonNode sent) {
@@ -64,24 +64,32 @@ record ResourceStore(Keyring keyring, Redactor redactor) {
         "parameters", parameters.isObject() ? Hashes.sorted(parameters) : resource.objectNode());
   }
 
-  private void insert(Handle tx, SortedMap<byte[], ObjectNode> resources) {
+  /** Its hash is of the copy too, since an unkeyed hash would let a secret be guessed. */
+  static Copy copy(ObjectNode resource, Redactor redactor) {
+    Copy copy = Copy.of(resource, redactor);
+    if (copy.differs()) {
+      copy.hidden().put("hash", hash(Redactor.NONE.record(resource)));
+    }
+    copy.columns().put("hash", hash(copy.columns()));
+    return copy;
+  }
+
+  private static String hash(JsonNode resource) {
+    ArrayNode hashed = Json.MAPPER.createArrayNode();
+    List.of("type", "title", "parameters").forEach(field -> hashed.add(resource.get(field)));
+    return Copy.bytea(Hashes.stock(hashed));
+  }
+
+  private void insert(Handle tx, SortedMap<byte[], ObjectNode> resources, Redactor redactor) {
     ArrayNode rows = Json.MAPPER.createArrayNode();
     resources.forEach(
-        (digest, original) -> {
-          // Of the copy, since an unkeyed hash would let a secret be guessed.
-          ObjectNode row = (ObjectNode) redactor.redact(original);
-          ArrayNode hashed =
-              rows.arrayNode()
-                  .add(row.get("type"))
-                  .add(row.get("title"))
-                  .add(row.get("parameters"));
-          row.put("hash", "\\x" + HexFormat.of().formatHex(Hashes.stock(hashed)));
-          rows.add(row.put("digest", "\\x" + HexFormat.of().formatHex(digest)));
-        });
+        (digest, original) ->
+            rows.add(copy(original, redactor).row(keyring).put("digest", Copy.bytea(digest))));
     tx.createUpdate(
             """
-            INSERT INTO resource (digest, hash, type, title, exported, tags, file, line, parameters)
-            SELECT digest, hash, type, title, exported, tags, file, line, parameters
+            INSERT INTO resource
+              (digest, hash, type, title, exported, tags, file, line, parameters, unredacted)
+            SELECT digest, hash, type, title, exported, tags, file, line, parameters, unredacted
             FROM jsonb_populate_recordset(CAST(NULL AS resource), CAST(:rows AS jsonb))
             ON CONFLICT DO NOTHING
             """)
@@ -113,15 +121,20 @@ record ResourceStore(Keyring keyring, Redactor redactor) {
     return flat;
   }
 
-  private long edgeSet(Handle tx, ArrayNode edges, byte[] digest) {
+  private long edgeSet(Handle tx, ArrayNode edges, byte[] digest, Redactor redactor) {
     return findEdgeSet(tx, digest)
         .orElseGet(
             () -> {
-              tx.execute(
-                  "INSERT INTO edge_set (digest, edges) VALUES (?, CAST(? AS jsonb))"
-                      + " ON CONFLICT DO NOTHING",
-                  digest,
-                  redactor.copy(edges));
+              Copy copy = Copy.of(edges.objectNode().set("edges", edges), redactor);
+              tx.createUpdate(
+                      """
+                  INSERT INTO edge_set (digest, edges, unredacted)
+                  VALUES (:digest, CAST(:edges AS jsonb), :unredacted) ON CONFLICT DO NOTHING
+                  """)
+                  .bind("digest", digest)
+                  .bind("edges", copy.columns().path("edges").toString())
+                  .bind("unredacted", copy.unredacted(keyring))
+                  .execute();
               return findEdgeSet(tx, digest).orElseThrow();
             });
   }

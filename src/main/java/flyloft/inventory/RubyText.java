@@ -2,15 +2,13 @@ package flyloft.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.secrets.Redactor;
+import flyloft.secrets.Spellings;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** What Ruby's {@code to_s} gives for a value read from JSON. */
 public final class RubyText {
-  private static final String CONTROLS = "\007\b\t\n\013\f\r\033\"\\";
-  private static final String ESCAPES = "abtnvfre\"\\";
-
   private RubyText() {}
 
   public static String of(JsonNode value) {
@@ -56,19 +54,6 @@ public final class RubyText {
   }
 
   private static String quoted(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    for (int at = 0; at < text.length(); at++) {
-      char next = text.charAt(at);
-      if (CONTROLS.indexOf(next) >= 0) {
-        quoted.append('\\').append(ESCAPES.charAt(CONTROLS.indexOf(next)));
-      } else if (Character.isISOControl(next)) {
-        quoted.append(String.format(Locale.ROOT, "\\u%04X", (int) next));
-      } else if (next == '#' && at + 1 < text.length() && "{$@".indexOf(text.charAt(at + 1)) >= 0) {
-        quoted.append("\\#");
-      } else {
-        quoted.append(next);
-      }
-    }
-    return quoted.append('"').toString();
+    return '"' + Spellings.inRuby(text) + '"';
   }
 }

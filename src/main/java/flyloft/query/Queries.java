@@ -8,6 +8,7 @@ import flyloft.http.Json;
 import flyloft.http.Problem;
 import flyloft.inventory.RetentionSettings;
 import flyloft.query.pql.Pql;
+import flyloft.secrets.Keyring;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -34,6 +35,19 @@ public final class Queries implements AutoCloseable {
   /** The root route's answer to a PQL string or an AST array, in an order that never varies. */
   public byte[] answer(JsonNode query, NodeScope scope) {
     try (Answer answer = start(query, new SqlCompiler.Context(scope, nodePurgeTtl, true))) {
+      return answer.readAllBytes();
+    } catch (IOException e) {
+      throw unwrapped(e);
+    }
+  }
+
+  /** As {@link #answer} for all nodes, but as if nothing had been redacted. Only for a compile. */
+  public byte[] answerWithRealValues(JsonNode query, Keyring keyring) {
+    Statement statement =
+        statement(query, new SqlCompiler.Context(NodeScope.ALL, nodePurgeTtl, true));
+    Session session = store.open(timeout);
+    Sql real = new RealValues(keyring).of(session, statement.sql());
+    try (Answer answer = new Answer(session, statement.reading(real), Answer.Shape.ARRAY, false)) {
       return answer.readAllBytes();
     } catch (IOException e) {
       throw unwrapped(e);
@@ -68,8 +82,12 @@ public final class Queries implements AutoCloseable {
   }
 
   private Answer start(JsonNode query, SqlCompiler.Context context) {
-    Statement statement = SqlCompiler.rows(context, Select.ofFrom(ast(query)).hidingInactive(true));
+    Statement statement = statement(query, context);
     return new Answer(store.open(timeout), statement, Answer.Shape.ARRAY, false);
+  }
+
+  private Statement statement(JsonNode query, SqlCompiler.Context context) {
+    return SqlCompiler.rows(context, Select.ofFrom(ast(query)).hidingInactive(true));
   }
 
   private static RuntimeException unwrapped(IOException failure) {

@@ -2,6 +2,7 @@ package flyloft.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import flyloft.http.Client;
 import flyloft.http.Failures;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Everything under /pdb/query/v4. */
@@ -21,8 +24,17 @@ public final class QueryRoutes {
 
   private final Queries queries;
 
+  private final BiFunction<Client, Session, UnaryOperator<Sql>> views;
+
+  /** Everybody gets the redacted copies. */
   public QueryRoutes(Queries queries) {
     this.queries = queries;
+    views = (client, session) -> statement -> statement;
+  }
+
+  public QueryRoutes(Queries queries, Compilers compilers) {
+    this.queries = queries;
+    views = compilers::viewOf;
   }
 
   /**
@@ -45,7 +57,7 @@ public final class QueryRoutes {
       SqlCompiler.rows(context, Select.ofFrom(ast));
       return Response.json(200, ast);
     }
-    return answer(route, parameters, context, select(route, parameters, context));
+    return answer(request.client(), route, parameters, context, select(route, parameters, context));
   }
 
   private Select select(Route route, Parameters parameters, SqlCompiler.Context context) {
@@ -102,12 +114,17 @@ public final class QueryRoutes {
   }
 
   private Response answer(
-      Route route, Parameters parameters, SqlCompiler.Context context, Select select) {
+      Client client,
+      Route route,
+      Parameters parameters,
+      SqlCompiler.Context context,
+      Select select) {
     Statement statement = SqlCompiler.rows(context, select);
     boolean single =
         Set.of(Route.Kind.ONE, Route.Kind.LOGS, Route.Kind.METRICS).contains(route.kind());
     Answer.Shape shape = single ? Answer.Shape.ONE : Answer.Shape.ARRAY;
-    if (parameters.get("explain").isPresent()) {
+    boolean explains = parameters.get("explain").isPresent();
+    if (explains) {
       parameters.choice("explain", "analyze");
       if (!context.scope().isAll()) {
         throw new Problem(403, "Forbidden: a plan counts all nodes, and you may see only some");
@@ -123,6 +140,7 @@ public final class QueryRoutes {
         parents.stream().map(one -> SqlCompiler.total(context, one.select())).toList();
 
     Session session = queries.open(parameters.timeout());
+    UnaryOperator<Sql> view = explains ? sql -> sql : views.apply(client, session);
     for (int place = 0; place < checks.size(); place++) {
       if (session.number(checks.get(place)) == 0) {
         session.close();
@@ -131,9 +149,10 @@ public final class QueryRoutes {
     }
     Map<String, String> headers = new HashMap<>(Map.of("Content-Type", Json.CONTENT_TYPE));
     if (total != null) {
-      headers.put("X-Records", Long.toString(session.number(total)));
+      headers.put("X-Records", Long.toString(session.number(view.apply(total))));
     }
-    Answer answer = new Answer(session, statement, shape, parameters.flag("pretty"));
+    Statement seen = statement.reading(view.apply(statement.sql()));
+    Answer answer = new Answer(session, seen, shape, parameters.flag("pretty"));
     if (answer.length().equals(Optional.of(0))) {
       return route.last().notFound();
     }

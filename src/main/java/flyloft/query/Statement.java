@@ -47,6 +47,10 @@ record Statement(Sql sql, int width, List<Member> members, boolean bare) {
     return ((first ? "{" : ",") + TextNode.valueOf(key) + ":").getBytes(UTF_8);
   }
 
+  Statement reading(Sql other) {
+    return new Statement(other, width, members, bare);
+  }
+
   /** Runs the query, and answers with its plan and timings. */
   Statement explained() {
     return new Statement(

@@ -1,4 +1,6 @@
-/** Encryption at rest, keyed digests, and the redacted copies that queries see. */
+/**
+ * Encryption at rest, keyed digests, the site's secrets, and the redacted copies that queries see.
+ */
 @NullMarked
 package flyloft.secrets;
 
