@@ -86,6 +86,16 @@
       <version>1.8</version>
     </dependency>
     <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+      <version>7.0.6</version>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -177,6 +187,22 @@
       <artifactId>httpcore5</artifactId>
       <version>5.4.4</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>2.1.10</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -333,8 +359,16 @@
                   <shadedPattern>flyloft.shaded.com.hankcs.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.nimbusds.</pattern>
+                  <shadedPattern>flyloft.shaded.com.nimbusds.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.typesafe.</pattern>
                   <shadedPattern>flyloft.shaded.com.typesafe.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.unboundid.</pattern>
+                  <shadedPattern>flyloft.shaded.com.unboundid.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.zaxxer.</pattern>
@@ -351,6 +385,14 @@
                 <relocation>
                   <pattern>me.tongfei.</pattern>
                   <shadedPattern>flyloft.shaded.me.tongfei.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.jcip.</pattern>
+                  <shadedPattern>flyloft.shaded.net.jcip.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.minidev.</pattern>
+                  <shadedPattern>flyloft.shaded.net.minidev.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.antlr.</pattern>
@@ -383,6 +425,10 @@
                 <relocation>
                   <pattern>org.jspecify.</pattern>
                   <shadedPattern>flyloft.shaded.org.jspecify.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.</pattern>
+                  <shadedPattern>flyloft.shaded.org.objectweb.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.postgresql.</pattern>

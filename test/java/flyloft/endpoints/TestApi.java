@@ -103,6 +103,10 @@ public final class TestApi implements AutoCloseable {
       return new Sender(client, more);
     }
 
+    public Sender from(String address) {
+      return new Sender(new Client(client.name(), client.authenticated(), null, address), headers);
+    }
+
     /** {@code line} is like {@code GET /users?limit=1}. */
     public Answer send(String line) {
       return send(line, "");

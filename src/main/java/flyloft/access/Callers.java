@@ -31,12 +31,27 @@ public record Callers(Database database) {
     Optional<String> secret = secret(request);
     if (secret.isPresent()) {
       return byToken(secret.get(), client.address())
-          .orElseThrow(() -> new Problem(401, "The token is unknown, expired or revoked"));
+          .orElseThrow(() -> refuse(secret.get(), client.address()));
     }
     String why =
         client.authenticated() ? "The certificate " + client.name() + " is no user's. " : "";
     return byCertificate(client)
         .orElseThrow(() -> new Problem(401, why + "Send a token as 'Authorization: Bearer ...'"));
+  }
+
+  private Problem refuse(String secret, String address) {
+    Optional<Token> known = database.query(db -> TokenStore.withHash(db, Tokens.hash(secret)));
+    new Refusals(database)
+        .ofToken(
+            known.map(token -> actor(token, address)).orElse(new Actor("", "token", address)),
+            known.isPresent()
+                ? "The token has expired, or its user is shut out"
+                : "The token is unknown");
+    return new Problem(401, "The token is unknown, expired or revoked");
+  }
+
+  private static Actor actor(Token token, String address) {
+    return new Actor(token.user(), (token.session() ? "session " : "token ") + token.id(), address);
   }
 
   private Optional<Caller> byToken(String secret, String address) {
@@ -46,10 +61,7 @@ public record Callers(Database database) {
                 .map(
                     token ->
                         new Caller(
-                            new Actor(
-                                token.user(),
-                                (token.session() ? "session " : "token ") + token.id(),
-                                address),
+                            actor(token, address),
                             token.user(),
                             token,
                             TeamStore.grantsOf(db, token.user()))));
@@ -62,7 +74,7 @@ public record Callers(Database database) {
     return database.query(
         db ->
             UserStore.withCertname(db, client.name())
-                .filter(user -> !user.disabled())
+                .filter(user -> !user.disabled() && !user.missing())
                 .map(
                     user ->
                         new Caller(

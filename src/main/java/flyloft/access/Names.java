@@ -14,9 +14,18 @@ public final class Names {
     return name.toLowerCase(Locale.ROOT);
   }
 
+  public static boolean isValid(String name) {
+    return FORM.matcher(folded(name)).matches();
+  }
+
+  /** A group as it is compared. LDAP and GitHub ignore case, but an OIDC provider may not. */
+  public static String group(String source, String name) {
+    return folded(source) + ":" + (folded(source).equals("oidc") ? name : folded(name));
+  }
+
   /** For a new name. */
   public static String checked(String name) {
-    if (!FORM.matcher(folded(name)).matches()) {
+    if (!isValid(name)) {
       throw Problem.invalid(
           "The name '%.100s' must have up to 255 letters, digits and _ . @ + -, and start with a letter or digit"
               .formatted(name));

@@ -19,6 +19,12 @@ public final class Passwords {
   private static final int PASSES = 2;
   private static final SecureRandom RANDOM = new SecureRandom();
 
+  // One for the JVM, as the heap is.
+  private static final Gate HASHING = new Gate(2, 30);
+
+  /** Costs as much to check as a real hash, and matches no password. */
+  public static final String DECOY = format(new byte[16], new byte[32]);
+
   private Passwords() {}
 
   static String hash(String password) {
@@ -28,13 +34,13 @@ public final class Passwords {
     }
     byte[] salt = new byte[16];
     RANDOM.nextBytes(salt);
+    return format(salt, derive(password, salt, KIBIBYTES, PASSES, 1));
+  }
+
+  private static String format(byte[] salt, byte[] derived) {
     Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
     return "$argon2id$v=19$m=%d,t=%d,p=1$%s$%s"
-        .formatted(
-            KIBIBYTES,
-            PASSES,
-            base64.encodeToString(salt),
-            base64.encodeToString(derive(password, salt, KIBIBYTES, PASSES, 1)));
+        .formatted(KIBIBYTES, PASSES, base64.encodeToString(salt), base64.encodeToString(derived));
   }
 
   public static boolean matches(String password, String hash) {
@@ -51,6 +57,10 @@ public final class Passwords {
   }
 
   private static byte[] derive(String password, byte[] salt, int kibibytes, int passes, int lanes) {
+    return HASHING.pass(() -> argon2(password, salt, kibibytes, passes, lanes));
+  }
+
+  private static byte[] argon2(String password, byte[] salt, int kibibytes, int passes, int lanes) {
     Argon2BytesGenerator generator = new Argon2BytesGenerator();
     generator.init(
         new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)

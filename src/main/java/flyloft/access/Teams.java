@@ -28,11 +28,12 @@ public record Teams(Database database) {
   }
 
   private static String group(String given) {
-    if (!given.matches("(?is)(ldap|oidc|github):.{1,1000}")) {
+    if (!given.strip().matches("(?is)(ldap|oidc|github):.{1,1000}")) {
       throw Problem.invalid(
           "The group '%.100s' must start with ldap:, oidc: or github:".formatted(given));
     }
-    return given;
+    String[] parts = given.strip().split(":", 2);
+    return Names.group(parts[0], parts[1].strip());
   }
 
   public Team get(String name) {

@@ -51,13 +51,20 @@ final class TokenStore {
         .findOne();
   }
 
+  static Optional<Token> withHash(Handle db, byte[] hash) {
+    return db.select(SELECT + "WHERE hash = :hash")
+        .bind("hash", hash)
+        .map(TokenStore::token)
+        .findOne();
+  }
+
   /** Empty unless the token is current and its user enabled. */
   static Optional<Token> use(Handle db, byte[] hash) {
     return db.createQuery(
             "WITH live AS ("
                 + SELECT
                 + """
-                WHERE hash = :hash AND expires_at > now() AND NOT disabled),
+                WHERE hash = :hash AND expires_at > now() AND NOT disabled AND NOT missing),
                 used AS (
                   UPDATE token SET used_at = now() WHERE id = (SELECT id FROM live)
                     AND coalesce(used_at < now() - interval '1 minute', true))

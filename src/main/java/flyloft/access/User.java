@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source {@code local}, or where they sign in
  * @param certname a client certificate with this name acts as the user
+ * @param missing their source no longer has or admits them, which shuts them out
  * @param teams those that name the user, and those that name one of their {@code groups}
  */
 public record User(
@@ -20,6 +21,7 @@ public record User(
     @Nullable String certname,
     boolean hasPassword,
     boolean disabled,
+    boolean missing,
     List<String> teams,
     List<String> groups,
     Instant createdAt,

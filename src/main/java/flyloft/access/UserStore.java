@@ -100,6 +100,7 @@ final class UserStore {
         row.getString("certname"),
         row.getString("password_hash") != null,
         row.getBoolean("disabled"),
+        row.getBoolean("missing"),
         Columns.texts(row, "teams"),
         Columns.texts(row, "groups"),
         Columns.time(row, "created_at"),

@@ -82,10 +82,14 @@ public record Users(Database database) {
 
   /** Also ends the user's sessions, since whoever knew the old password may hold one. */
   public void setPassword(Actor actor, String name, String password) {
+    setPassword(actor, name, password, Precondition.NONE);
+  }
+
+  public void setPassword(Actor actor, String name, String password, Precondition precondition) {
     String hash = Passwords.hash(password);
     database.inTransaction(
         tx -> {
-          User user = locked(tx, name, Precondition.NONE);
+          User user = locked(tx, name, precondition);
           if (!user.source().equals("local")) {
             throw new Problem(409, user.name() + " signs in through " + user.source());
           }
@@ -103,6 +107,11 @@ public record Users(Database database) {
           UserStore.delete(tx, user.name());
           AuditStore.add(tx, actor, "user.delete", user.name(), user);
         });
+  }
+
+  /** For a change to a user from another package. Call it before reading what is to change. */
+  public static void takeTurn(Handle tx) {
+    UserStore.takeTurn(tx);
   }
 
   private static User locked(Handle tx, String name, Precondition precondition) {

@@ -8,6 +8,7 @@ final class CommandGroups {
     return switch (group) {
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";
+      case "sign-in" -> "Unlocks users, and rechecks those from LDAP. See docs/sign-in.md.";
       case "token" -> "Manages API tokens.";
       case "audit" -> "Reads the audit trail.";
       case "registration" -> "Names whose next request is signed at once.";

@@ -23,6 +23,7 @@ public final class Endpoints {
             CaEndpoints.all(),
             EnrolmentEndpoints.all(),
             SecretEndpoints.all(),
+            SignInEndpoints.all(),
             AuditEndpoints.all())
         .flatMap(List::stream)
         .toList();

@@ -19,6 +19,8 @@ import flyloft.puppet.PuppetSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Secrets;
+import flyloft.signin.SignIn;
+import flyloft.signin.SignInSettings;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
 import java.time.Clock;
@@ -54,6 +56,7 @@ public final class Flyloft implements AutoCloseable {
     puppet = bridge.puppet();
     servesMetrics = settings.flag("metrics.enabled");
     caSettings = CaSettings.from(settings);
+    SignInSettings signIn = SignInSettings.checked(settings);
     hostConfig = host.config();
     try {
       database = lifetime.add(Database.open(settings));
@@ -61,6 +64,7 @@ public final class Flyloft implements AutoCloseable {
       cluster =
           lifetime.add(new Cluster(database, puppet.get("certname"), VERSION, keyring::fileKeyId));
       keyring.follow(cluster.changes());
+      new SignIn(signIn, database, keyring).schedule(cluster.scheduler());
       forwarding = lifetime.add(new Forwarding(settings, database, puppet));
       forwarding.start(cluster.scheduler(), metrics);
       Inventory inventory =

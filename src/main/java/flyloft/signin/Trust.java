@@ -1,0 +1,65 @@
+package flyloft.signin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import flyloft.config.SettingException;
+import flyloft.config.Settings;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The CAs that vouch for a directory or a provider: those in a file, or else the JVM's. */
+record Trust(String setting, Optional<Path> file) {
+  static Trust from(Settings settings, String block) {
+    String setting = block + ".ca-file";
+    return new Trust(setting, settings.optionalPath(setting));
+  }
+
+  void check() {
+    try {
+      if (file.isPresent()) {
+        var unused = sockets();
+      }
+    } catch (IOException e) {
+      throw new SettingException(setting, "give a readable file of PEM certificates (" + e + ")");
+    }
+  }
+
+  /** Reads the file each time, so that a new one needs no reload. */
+  SSLSocketFactory sockets() throws IOException {
+    try {
+      TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+      trust.init(file.isPresent() ? authorities(file.get()) : null);
+      SSLContext tls = SSLContext.getInstance("TLS");
+      tls.init(null, trust.getTrustManagers(), null);
+      return tls.getSocketFactory();
+    } catch (GeneralSecurityException e) {
+      throw new IOException("Cannot use flyloft." + setting + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static KeyStore authorities(Path file) throws IOException, GeneralSecurityException {
+    byte[] pem =
+        new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip().getBytes(UTF_8);
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    for (Certificate authority :
+        CertificateFactory.getInstance("X.509")
+            .generateCertificates(new ByteArrayInputStream(pem))) {
+      store.setCertificateEntry("ca" + store.size(), authority);
+    }
+    if (store.size() == 0) {
+      throw new GeneralSecurityException(file + " holds no certificate");
+    }
+    return store;
+  }
+}
