@@ -6,8 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.sandbox.Outcome;
 import flyloft.sandbox.Sandbox;
 import flyloft.sandbox.Sandboxes;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -15,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class StockClientsIT {
   private static final String EXPORTER = "exporter.example.test";
   private static final String COLLECTOR = "collector.example.test";
+  private static final String FUNCTION = "puppet/functions/puppetdb_query.rb";
   private static final String MANIFEST =
       """
       node 'exporter.example.test' {
@@ -29,7 +33,7 @@ class StockClientsIT {
       """;
 
   @Test
-  void aStockServerUsesFlyloftAsItsPuppetDb() {
+  void aStockServerUsesFlyloftAsItsPuppetDb() throws IOException {
     Sandbox flyloft = Sandboxes.unstarted("as-puppetdb");
     flyloft.start(Sandboxes.withPort());
     Path cadir = flyloft.directory().resolve("exported-ca");
@@ -46,6 +50,7 @@ class StockClientsIT {
         flyloft.env("PDB_URL"));
     try {
       stock.writeCode("terminus", "manifests/site.pp", MANIFEST);
+      stock.writeCode("terminus", "modules/termini/lib/" + FUNCTION, stockFunction(stock));
 
       run(stock, EXPORTER);
       assertThat(run(stock, COLLECTOR))
@@ -76,6 +81,21 @@ class StockClientsIT {
 
     Pypuppetdb.assertPasses(stock, "PDB_URL", "test_pypuppetdb.Queries");
     Pypuppetdb.assertPasses(stock, "PDB_URL", "test_puppetboard.Pages");
+  }
+
+  /**
+   * Puppet looks for functions only in modules and beside itself, where no termini are unpacked.
+   */
+  private static String stockFunction(Sandbox stock) throws IOException {
+    String conf = Files.readString(stock.directory().resolve("server1/conf.d/puppetserver.conf"));
+    String termini =
+        Pattern.compile("[^\"]*/termini/[^\"]*")
+            .matcher(conf)
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group();
+    return Files.readString(Path.of(termini, FUNCTION));
   }
 
   private static String run(Sandbox site, String certname) {
