@@ -36,9 +36,14 @@ final class Patterns {
     longest = Arrays.stream(sorted).mapToInt(String::length).max().orElse(0);
     if (!isEmpty()) {
       Map<String, Boolean> keys = new TreeMap<>();
-      Arrays.stream(sorted).forEach(it -> keys.put(it.substring(0, Fitness.SHORTEST), true));
+      Arrays.stream(sorted).forEach(it -> keys.put(safe(it.substring(0, Fitness.SHORTEST)), true));
       beginnings.build(keys);
     }
+  }
+
+  // The library reads past its arrays on the very last character code.
+  private static String safe(String text) {
+    return text.replace(Character.MAX_VALUE, ' ');
   }
 
   boolean isEmpty() {
@@ -49,7 +54,7 @@ final class Patterns {
   void mark(String text, BitSet found) {
     if (!isEmpty()) {
       IHit<Boolean> confirm = (start, end, unused) -> found.set(start, matchAt(text, start).end());
-      beginnings.parseText(text, confirm);
+      beginnings.parseText(safe(text), confirm);
     }
   }
 
