@@ -1,12 +1,10 @@
 package flyloft.catalog;
 
 import static flyloft.catalog.Scratch.show;
-import static flyloft.catalog.Scratch.shown;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.sandbox.AgentCalls;
-import flyloft.sandbox.Call;
 import flyloft.sandbox.Outcome;
 import flyloft.sandbox.Reply;
 import flyloft.sandbox.Sandbox;
@@ -173,26 +171,6 @@ abstract class ExportRuns {
     assertThat(stored("catalogs/" + scratch.node).toString()).contains("'blue'");
   }
 
-  @Test
-  void factsInPsonAreStoredWithTheirBadBytesReplaced() {
-    Scratch scratch = new Scratch(sandbox, "pson.example.test", show("1"));
-    String facts = "{\"name\":\"pson.example.test\",\"values\":{\"raw\":\"a%25FFb%25C3%25A9\"}}";
-    Call call =
-        Call.post(
-            scratch.call().target(),
-            "application/x-www-form-urlencoded",
-            "facts_format=pson&facts=" + facts);
-
-    assertThat(shown(sandbox.node(scratch.node).send(call))).isEqualTo("1");
-
-    String node = "nodes/" + scratch.node;
-    assertThat(stored(node + "/facts/raw").at("/0/value").asText())
-        .isEqualTo("a" + Character.toString(0xFFFD) + "bé");
-    assertThat(stored(node + "/facts/trusted").at("/0/value/certname").asText())
-        .isEqualTo(scratch.node);
-    assertThat(stored(node).path("catalog_environment").asText()).isEqualTo(scratch.environment);
-  }
-
   private void run(String node, String environment, Map<String, String> facts, String verdict) {
     Outcome run = sandbox.agent(node, facts, "--environment", environment);
     assertThat(run.status()).as("%s", run).isIn(0, 2);
@@ -207,7 +185,7 @@ abstract class ExportRuns {
     return sandbox.admin().send(scratch.v4(more, persist)).orThrow().text();
   }
 
-  private JsonNode stored(String path) {
+  JsonNode stored(String path) {
     return sandbox.admin().get("/pdb/query/v4/" + path).orThrow().json();
   }
 }
