@@ -16,6 +16,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -172,6 +174,12 @@ final class Session implements AutoCloseable {
     return new Problem(500, "The query ran past its time limit of " + seconds + " seconds");
   }
 
+  /** to_char reports a syntax error, but with no position in the SQL. */
+  private static boolean isBadFormat(SQLException failure) {
+    ServerErrorMessage said = failure instanceof PSQLException e ? e.getServerErrorMessage() : null;
+    return "42601".equals(failure.getSQLState()) && said != null && said.getPosition() == 0;
+  }
+
   // Only a regex's error is passed on: another could quote a row that the caller may not see.
   private RuntimeException explain(SQLException failure) {
     String state = String.valueOf(failure.getSQLState());
@@ -180,7 +188,7 @@ final class Session implements AutoCloseable {
     } else if (state.equals("2201B")) {
       String reason = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
       return Problem.invalid("The query has an " + reason.replaceFirst("^\\w+: ", "") + ".");
-    } else if (state.startsWith("22") || state.equals("42601")) {
+    } else if (state.startsWith("22") || isBadFormat(failure)) {
       LOG.debug("Postgres refused a value in a query", failure);
       return Problem.invalid("A value or format in the query is out of range or malformed.");
     } else if (state.startsWith("54")) {
