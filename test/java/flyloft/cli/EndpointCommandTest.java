@@ -92,4 +92,18 @@ class EndpointCommandTest {
     assertThat(run("user")).startsWith("2 Missing required subcommand");
     assertThat(run("user", "add", "--help")).contains("--display-name", "The full name.");
   }
+
+  @Test
+  void anEyamlTreeIsPreviewedAndThenImportedOnce() {
+    String data = "test/resources/eyaml/data";
+    String key = "--private-key=test/resources/eyaml/keys/private_key.pkcs7.pem";
+
+    assertThat(run("secret", "import", data, key, "--preview"))
+        .startsWith("0 ")
+        .contains("Found 4 secrets.", "Skipped common.eyaml:", "too short");
+    assertThat(api.column("SELECT label FROM secret")).isEmpty();
+    assertThat(run("secret", "import", data, key)).contains("4 of them new");
+    assertThat(run("secret", "import", data, key, "--json")).contains("\"added\" : 0");
+    assertThat(run("secret", "list")).contains("common.eyaml:2").doesNotContain("canary");
+  }
 }

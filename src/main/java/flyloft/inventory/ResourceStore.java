@@ -9,8 +9,8 @@ import flyloft.secrets.Keyring;
 import flyloft.secrets.Redactor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -32,7 +32,7 @@ record ResourceStore(Keyring keyring) {
 
   Stored add(Handle tx, CatalogContent content, Redactor redactor) {
     // Sorted, so that two nodes that add the same resources cannot deadlock.
-    SortedMap<byte[], ObjectNode> resources = new TreeMap<>(Arrays::compareUnsigned);
+    NavigableMap<byte[], ObjectNode> resources = new TreeMap<>(Arrays::compareUnsigned);
     for (JsonNode sent : content.resources()) {
       ObjectNode resource = normalised(sent);
       resources.put(keyring.digest(Json.write(resource)), resource);
@@ -80,7 +80,7 @@ record ResourceStore(Keyring keyring) {
     return Copy.bytea(Hashes.stock(hashed));
   }
 
-  private void insert(Handle tx, SortedMap<byte[], ObjectNode> resources, Redactor redactor) {
+  private void insert(Handle tx, NavigableMap<byte[], ObjectNode> resources, Redactor redactor) {
     ArrayNode rows = Json.MAPPER.createArrayNode();
     resources.forEach(
         (digest, original) ->
