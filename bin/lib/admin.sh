@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The administrator's certificate: an ordinary one, which the sandbox's auth.conf allows by name.
+# The administrator: an ordinary certificate, which the sandbox's auth.conf allows by name, and a user.
 
 ADMIN_NAME=sandbox-admin.example.test
 # Whoever enrols under this name may query /pdb, and no more.
@@ -19,6 +19,22 @@ enrol_admin() {
     --data-binary "@$home/csr.pem" 2>&1) || die "the CA refused the request for $ADMIN_NAME: $answer"
   answer=$(admin_certificate || { sign_admin && admin_certificate; }) || die "the CA did not sign $ADMIN_NAME: $answer"
   echo "$answer" >"$home/cert.pem"
+}
+
+# What `flyloft user add` and `flyloft token create` do, without waiting for two JVMs to start.
+add_admin_user() {
+  local file=$DIR/admin/token url
+  [[ -s $file ]] || (umask 077 && echo "flyloft_$(openssl rand -hex 32)" >"$file")
+  url=$(database_url)
+  [[ $url =~ ^([^:]+://[^:]+):([^@]+)(@.*)$ ]]
+  PGPASSWORD=${BASH_REMATCH[2]} "$POSTGRES_BIN/psql" -qX -1 -v ON_ERROR_STOP=1 -f - \
+    "${BASH_REMATCH[1]}${BASH_REMATCH[3]}" <<SQL || die "could not add the user admin"
+WITH added AS (
+  INSERT INTO account (name, certname) VALUES ('admin', '$ADMIN_NAME') ON CONFLICT DO NOTHING RETURNING id),
+joined AS (INSERT INTO team_member SELECT team.id, added.id FROM team, added WHERE team.name = 'admins')
+INSERT INTO token (account_id, hash, label, session, expires_at)
+SELECT id, sha256('$(<"$file")'), 'sandbox', false, now() + interval '1825 days' FROM added;
+SQL
 }
 
 admin_certificate() {

@@ -30,6 +30,7 @@ sandbox_start() {
   for ((number = 2; number <= SERVERS; number++)); do await_server $number; done
   if [[ $PUPPETDB == true ]]; then start_puppetdb; fi
   enrol_admin
+  [[ $STOCK == true ]] || add_admin_user
   write_env
   trap - EXIT INT TERM
   unlock_sandbox
@@ -83,6 +84,7 @@ write_env() {
     assign CA_CERT "$DIR/server1/ssl/certs/ca.pem"
     assign ADMIN_CERT "$DIR/admin/cert.pem"
     assign ADMIN_KEY "$DIR/admin/key.pem"
+    [[ $STOCK == true ]] || assign ADMIN_TOKEN "$(<"$DIR/admin/token")"
     assign ENV_DIR "$(code_dir 1)/environments/production"
     if [[ $SEPARATE_CODE == true ]]; then
       for ((number = 2; number <= SERVERS; number++)); do

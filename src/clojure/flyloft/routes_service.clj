@@ -5,16 +5,17 @@
             [flyloft.ring :as ring]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [maybe-get-service]])
-  (:import (flyloft.host Flyloft PuppetDbApi)
+  (:import (flyloft.api Api)
+           (flyloft.host Flyloft PuppetDbApi)
            (flyloft.pdb Entrance Listener PdbStatus RawPath)))
 
 (defn- answer [^PuppetDbApi api entrance request]
   (ring/response->ring (.handle api entrance (ring/ring->request request))))
 
-(defn- pdb-handler
+(defn- with-raw-path
   "auth.conf sees the path normalised, and the routes get it as it was sent."
-  [api authorize]
-  (let [authorized (authorize #(answer api Entrance/HOST (assoc % :uri (::sent-uri %))))]
+  [authorize handler]
+  (let [authorized (authorize #(handler (assoc % :uri (::sent-uri %))))]
     (fn [{:keys [uri] :as request}]
       (authorized (assoc request :uri (RawPath/normalised uri) ::sent-uri uri)))))
 
@@ -35,8 +36,11 @@
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.metrics flyloft (ring/ring->request %))))
                           "/flyloft/metrics"
                           {:normalize-request-uri true}))
+      (when-let [^Api api (.orElse (.api flyloft) nil)]
+        (add-ring-handler (with-raw-path (get-auth-handler) #(ring/response->ring (.handle api (ring/ring->request %))))
+                          "/flyloft/api"))
       (when-let [api (.orElse (.puppetDb flyloft) nil)]
-        (add-ring-handler (pdb-handler api (get-auth-handler)) "/pdb")
+        (add-ring-handler (with-raw-path (get-auth-handler) #(answer api Entrance/HOST %)) "/pdb")
         (register-status PdbStatus/SERVICE PdbStatus/VERSION 1 (fn [_level] (pdb-status api)))))
     (assoc context :servers (atom [])))
   ;; By now the server's certificate and the CRL are on disk, whichever CA made them.

@@ -6,7 +6,7 @@ require 'open3'
 module FlyloftNodeActions
   # Puppet's own `clean` knows only of the certificate and of files.
   def cleanup(node)
-    Puppet.notice(flyloft('deactivate', [node], unknown_is_fine: true))
+    Puppet.notice(flyloft('deactivate', node, unknown_is_fine: true))
     super
   end
 
@@ -15,9 +15,10 @@ module FlyloftNodeActions
     arguments[0..-2].tap { |names| raise ArgumentError, 'Name at least one node' if names.empty? }
   end
 
-  def flyloft(action, names, unknown_is_fine: false)
-    output, status = Open3.capture2e('puppetserver', 'flyloft', 'node', action, '--', *names)
+  def flyloft(action, name, unknown_is_fine: false)
+    output, status = Open3.capture2e('puppetserver', 'flyloft', 'node', action, '--', name)
     text = output.strip.delete_prefix('Error: ')
+    return "Deactivated #{name}" if status.success? && action == 'deactivate'
     return text if status.success? || (unknown_is_fine && text.start_with?('No information is known'))
 
     raise Puppet::Error, text
@@ -30,14 +31,14 @@ Puppet::Face.define(:node, '0.0.1') do
   action :deactivate do
     summary 'Hide nodes and their exported resources, until they next run.'
     arguments '<node> [<node> ...]'
-    when_invoked { |*arguments| flyloft('deactivate', named(arguments)) }
+    when_invoked { |*arguments| named(arguments).map { |name| flyloft('deactivate', name) }.join("\n") }
   end
 
   action :status do
     summary 'Show whether nodes are active, and their latest runs.'
     arguments '<node> [<node> ...]'
     when_invoked do |*arguments|
-      named(arguments).map { |name| flyloft('status', [name], unknown_is_fine: true) }.join("\n\n")
+      named(arguments).map { |name| flyloft('status', name, unknown_is_fine: true) }.join("\n\n")
     end
   end
 end

@@ -1,5 +1,6 @@
 package flyloft.archive;
 
+import flyloft.audit.Actor;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.Scheduler;
@@ -52,7 +53,7 @@ public final class Site implements AutoCloseable {
             Keyring.open(settings, database),
             Clock.systemUTC(),
             forwarding.outbox());
-    archives = new Archives(inventory, database, Clock.systemUTC());
+    archives = new Archives(inventory, database, Clock.systemUTC(), Actor.SYSTEM);
   }
 
   public Site startSending() {

@@ -2,6 +2,7 @@ package flyloft.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -11,6 +12,7 @@ import flyloft.http.Json;
 import flyloft.inventory.CompiledCatalog;
 import flyloft.inventory.Facts;
 import flyloft.puppet.PuppetSettings;
+import flyloft.query.NodeScope;
 import flyloft.secrets.Keyring;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -99,8 +102,61 @@ class CatalogCacheTest {
     assertThat(cache(0).find(request, world("strict", "1")).hit()).isEmpty();
   }
 
+  @Test
+  void aDropHoldsOnAServerThatHasACopyInMemory() {
+    put(world().observe(Input.Type.RUNTIME, List.of()));
+    CatalogCache warm = cache(0);
+    assertThat(warm.find(request, world()).hit()).isPresent();
+
+    drop("other");
+    assertThat(warm.find(request, world()).hit()).isPresent();
+    drop("n");
+    assertThat(warm.find(request, world()).missReason()).isEqualTo("new");
+  }
+
+  @Test
+  void aCompileThatBeganBeforeADropIsKeptNowhere() {
+    CatalogCache compiler = cache(0);
+    long before = compiler.drops();
+
+    drop("n");
+    put(compiler, world().observe(Input.Type.RUNTIME, List.of()), before);
+
+    assertThat(compiler.find(request, world()).hit()).isEmpty();
+    assertThat(cache(0).find(request, world()).hit()).isEmpty();
+  }
+
+  @Test
+  void aCompileThatEndsDuringADropWaitsForIt() {
+    CatalogCache compiler = cache(0);
+    long before = compiler.drops();
+    Input input = world().observe(Input.Type.RUNTIME, List.of());
+    String waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
+
+    database
+        .transaction(
+            tx -> {
+              CacheDropStore.drop(tx, NodeScope.ALL, "n", null);
+              var storing = CompletableFuture.runAsync(() -> put(compiler, input, before));
+              await()
+                  .until(() -> database.query(db -> db.select(waiting).mapTo(int.class).one()) > 0);
+              return storing;
+            })
+        .join();
+
+    assertThat(cache(0).find(request, world()).hit()).isEmpty();
+  }
+
+  private void drop(String certname) {
+    database.transaction(tx -> CacheDropStore.drop(tx, NodeScope.ALL, certname, null));
+  }
+
   private void put(Input input) {
     CatalogCache cache = cache(0);
+    put(cache, input, cache.drops());
+  }
+
+  private void put(CatalogCache cache, Input input, long drops) {
     cache.put(
         request,
         new CachedCatalog(
@@ -109,7 +165,8 @@ class CatalogCacheTest {
             Json.MAPPER.createObjectNode(),
             CompiledCatalog.of(new byte[0]),
             PackedCatalog.of("{\"a\":1}".getBytes(UTF_8)),
-            cache.expiryFromNow()));
+            cache.expiryFromNow()),
+        drops);
   }
 
   private CatalogCache cache(int minutesLater) {

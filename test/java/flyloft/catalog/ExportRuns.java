@@ -93,7 +93,7 @@ abstract class ExportRuns {
 
     assertThat(puppetNode("clean", exporter.node, "never-seen.example.test"))
         .contains("Deactivated " + exporter.node);
-    assertThat(puppetNode("status", exporter.node)).contains(exporter.node + " is deactivated");
+    assertThat(puppetNode("status", exporter.node)).containsPattern("state: +deactivated");
     assertThat(collector.ask().orThrow().text()).doesNotContain("shown");
 
     UUID transaction = UUID.randomUUID();

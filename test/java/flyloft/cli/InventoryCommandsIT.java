@@ -39,15 +39,14 @@ class InventoryCommandsIT {
         .isEqualTo("\"certname\",\"value\"\n\"" + node + "\",\"Büro\"\n");
     assertThat(run(sandbox, "export", archive)).startsWith("Exported ");
 
-    assertThat(run(sandbox, "node", "decommission", node))
-        .contains("Revoked and removed", "Deleted the facts", "Deleted the cached catalogs");
+    assertThat(run(sandbox, "node", "decommission", node)).contains("certificate, data");
     await().until(() -> isShutOut(agent, node));
     assertThat(sandbox.admin().get("/pdb/query/v4/nodes/" + node).status()).isEqualTo(404);
 
     assertThat(run(sandbox, "import", archive)).startsWith("Entries: 2 imported");
     assertThat(run(sandbox, "import", "--from", sandbox.serverUrl(1).toString()))
         .startsWith("Entries: 0 imported");
-    assertThat(run(sandbox, "node", "status", node)).startsWith(node + " is active");
+    assertThat(run(sandbox, "node", "status", node)).containsPattern("state: +active");
   }
 
   private static boolean isShutOut(Caller agent, String node) {

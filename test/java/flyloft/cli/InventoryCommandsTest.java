@@ -77,6 +77,9 @@ class InventoryCommandsTest {
         .isEqualTo("rw-------");
     assertThat(dir.toFile().list()).containsExactlyInAnyOrder("out.tgz", "flyloft.conf");
     assertThat(run("import", exported)).startsWith("0 Entries: 0 imported, 19 skipped");
+    assertThat(
+            site.select("SELECT action FROM audit WHERE action ~ '^(node|inventory)' ORDER BY id"))
+        .containsExactly("inventory.import", "inventory.export", "inventory.import");
   }
 
   @Test
@@ -154,23 +157,17 @@ class InventoryCommandsTest {
     forwardToPuppetDb();
     site.apply(Sample.report("a.test", THEN));
     site.apply(Sample.facts("wrong-clock.test", Instant.parse("2999-01-01T00:00:00Z")));
-    assertThat(run("node status a.test"))
-        .isEqualTo(
-            """
-            0 a.test is active
-              Facts    none
-              Catalog  none
-              Report   2020-01-31T12:00:00.000Z  failed
-            """);
-
-    assertThat(run("node deactivate a.test typo.test wrong-clock.test"))
-        .startsWith("1 Deactivated a.test\nError: No information is known about node typo.test\n");
-
+    assertThat(run("node status a.test").replaceAll(" +", " "))
+        .contains("0 name: a.test", "state: active", "report_at: 2020-01-31T12:00:00Z");
+    assertThat(run("node deactivate a.test")).isEqualTo("0 ");
+    assertThat(run("node deactivate wrong-clock.test")).isEqualTo("0 ");
+    assertThat(run("node deactivate typo.test"))
+        .isEqualTo("1 Error: No information is known about node typo.test\n");
     assertThat(site.inactiveNodes())
         .containsExactly("a.test deactivated", "wrong-clock.test deactivated");
-    assertThat(run("node status a.test")).startsWith("0 a.test is deactivated since 2");
+    assertThat(run("node status --fields state a.test")).isEqualTo("0 deactivated\n");
     assertThat(run("node status --json a.test")).contains(site.reportHashes().get(0));
-    assertThat(run("node deactivate a.test")).isEqualTo("0 a.test was already deactivated\n");
+    assertThat(run("node deactivate a.test")).isEqualTo("0 ");
     assertThat(run("node status typo.test")).startsWith("1 Error: No information");
     assertThat(site.select("SELECT command FROM forwarding_queue"))
         .containsExactly("deactivate_node", "deactivate_node");
@@ -184,17 +181,11 @@ class InventoryCommandsTest {
       site.apply(Sample.facts(node, THEN), Sample.catalog(node, THEN), Sample.report(node, THEN));
     }
 
-    assertThat(run("node decommission a.test"))
-        .isEqualTo(
-            """
-            0 Revoked and removed the certificate of a.test
-            Deleted the facts, catalog, reports and exported resources of a.test
-            """);
-
+    assertThat(run("node decommission --fields removed a.test")).isEqualTo("0 certificate, data\n");
     assertThat(run("ca list")).contains("b.test").doesNotContain("a.test");
     assertThat(Stream.of("node", "report", "export").map(site::count)).containsOnly(1L);
-    assertThat(run("node status b.test")).startsWith("0 b.test is active");
-    assertThat(run("node decommission a.test")).startsWith("0 Nothing is left of a.test");
+    assertThat(run("node status --fields state b.test")).isEqualTo("0 active\n");
+    assertThat(run("node decommission --fields removed a.test")).isEqualTo("0 \n");
     assertThat(run("node decommission typo.test")).startsWith("1 Error: No information");
   }
 
@@ -203,6 +194,6 @@ class InventoryCommandsTest {
     site.apply(Sample.facts("a.test", THEN));
 
     assertThat(run("node decommission a.test"))
-        .contains("0 Deleted the facts", "puppetserver ca clean --certname a.test");
+        .contains("0 name:", "data", "puppetserver ca clean --certname a.test");
   }
 }

@@ -54,6 +54,10 @@ class RetentionTest {
     assertThat(stored.column("SELECT certname FROM node ORDER BY 1"))
         .containsExactly("busy", "exempt");
     assertThat(stored.column("SELECT title FROM resource")).containsExactly("@@y");
+    assertThat(
+            stored.column(
+                "SELECT concat_ws(' ', via, action) FROM audit WHERE object = 'silent' ORDER BY id"))
+        .containsExactly("system node.expire", "system node.purge");
   }
 
   @Test

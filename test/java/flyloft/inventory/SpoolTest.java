@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import flyloft.audit.Actor;
 import flyloft.db.TestPostgres;
 import flyloft.http.Problem;
 import flyloft.secrets.Keyring;
@@ -76,6 +77,20 @@ class SpoolTest {
     assertThat(stored.column("SELECT value FROM fact")).containsExactly("2");
     assertThat(stored.column("SELECT count(*) FROM report")).containsExactly("2");
     assertThat(stored.column("SELECT report_status FROM node")).containsExactly("unchanged");
+  }
+
+  @Test
+  void aSpooledDeactivationIsAuditedAsItsSenders() {
+    Actor sender = new Actor("old-server", "certificate", "192.0.2.7");
+    spool().unlessAway(new Deactivation("a", NOON).sentBy(sender), SpoolTest::away);
+    spool().unlessAway(facts("b", NOON, "{}").sentBy(sender), SpoolTest::away);
+
+    spool().replay(stored::apply);
+
+    assertThat(
+            stored.column(
+                "SELECT concat_ws(' ', actor, address, action, object) FROM audit WHERE action LIKE 'node%'"))
+        .containsExactly("old-server 192.0.2.7 node.deactivate a");
   }
 
   @Test

@@ -53,8 +53,7 @@ class ListenersIT {
     String name = "sandbox-reader.example.test";
     Caller reader = sandbox.node(name).at(tls);
 
-    assertThatThrownBy(() -> sandbox.anonymous().at(tls).get(VERSION))
-        .isInstanceOf(UncheckedIOException.class);
+    assertThat(sandbox.anonymous().at(tls).get(VERSION).status()).isEqualTo(403);
     assertThat(sandbox.node("web.example.test").at(tls).get(VERSION).status()).isEqualTo(403);
     try (Connection open = reader.connect()) {
       open.send(Call.get(VERSION)).orThrow();

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import flyloft.config.Settings;
 import flyloft.db.TestPostgres;
+import flyloft.endpoints.TestUsers;
 import flyloft.sandbox.Call;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,8 +31,10 @@ class RelayTest {
     other.start();
     String settings = "forwarding { urls: [\"http://127.0.0.1:%d\"], queries: true }";
     Call query = Call.get("/pdb/query/v4/resources/File/%2Fetc");
-    try (TestApi pdb =
-        new TestApi(TestPostgres.settings(settings.formatted(other.getAddress().getPort())))) {
+    Settings relaying = TestPostgres.settings(settings.formatted(other.getAddress().getPort()));
+    try (TestApi pdb = new TestApi(relaying)) {
+      String limited = TestUsers.add(relaying, pdb.database, "ann", "nodes:read if role = web");
+      assertThat(pdb.send(query.withHeader("X-Authentication", limited)).text()).isEqualTo("[]");
       assertThat(pdb.send(query).text()).isEqualTo("[\"theirs\"]");
       assertThat(pdb.send(Entrance.HOST, TestApi.client("web01"), query).status()).isEqualTo(403);
       pdb.get("/pdb/meta/v1/version").orThrow();

@@ -1,5 +1,7 @@
 package flyloft.archive;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.db.Database;
 import flyloft.http.Problem;
 import flyloft.inventory.Inventory;
@@ -28,8 +30,10 @@ public final class Archives {
   private final Inventory inventory;
   private final Database database;
   private final Clock clock;
+  private final Actor actor;
 
-  public Archives(Inventory inventory, Database database, Clock clock) {
+  public Archives(Inventory inventory, Database database, Clock clock, Actor actor) {
+    this.actor = actor;
     this.inventory = inventory;
     this.database = database;
     this.clock = clock;
@@ -41,6 +45,7 @@ public final class Archives {
 
   /** Writes everything as of one moment. After a failure, the archive is visibly cut short. */
   public void export(OutputStream out, Progress progress) {
+    audit("inventory.export", "archive");
     // A connection of its own, since a slow reader may keep it for hours.
     try (Database own = database.separatePool("flyloft-export", 1, "SET jit = off")) {
       ArchiveWriter archive = new ArchiveWriter(out, clock.instant());
@@ -77,6 +82,7 @@ public final class Archives {
 
   public ImportSummary importFrom(InputStream in, Progress progress) {
     ArchiveReader archive = new ArchiveReader(in);
+    audit("inventory.import", "archive");
     Import run = new Import(inventory, database, progress);
     run.read(archive);
     if (!archive.isFlylofts()) {
@@ -90,6 +96,7 @@ public final class Archives {
   public ImportSummary importFrom(InputStream in, InputStream nodes, Progress progress)
       throws IOException {
     ArchiveReader archive = new ArchiveReader(in);
+    audit("inventory.import", "archive");
     Import run = new Import(inventory, database, progress);
     Rows.forEach(nodes, "The list of nodes", run::markIfInactive);
     if (!run.summary().isComplete()) {
@@ -101,6 +108,7 @@ public final class Archives {
 
   /** All that a running PuppetDB holds, with packages and with inactive nodes as they are. */
   public ImportSummary importFrom(PuppetDb source, Progress progress) {
+    audit("inventory.import", source.toString());
     Import run = new Import(inventory, database, progress);
     try {
       new LiveImport(source, run).all();
@@ -110,6 +118,11 @@ public final class Archives {
       throw unreadable(source, Objects.requireNonNull(e.getCause()));
     }
     return run.summary();
+  }
+
+  // The work is many transactions, or only reads. Its entry comes first, so none goes unrecorded.
+  private void audit(String action, String object) {
+    database.run(db -> AuditStore.add(db, actor, action, object));
   }
 
   private static UncheckedIOException unreadable(PuppetDb source, IOException cause) {

@@ -11,7 +11,7 @@ import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every statement that touches {@code cached_catalog}. */
+/** The statements that keep and find cached catalogs. */
 record CachedCatalogStore(Keyring keyring) {
   private static final Logger LOG = LoggerFactory.getLogger(CachedCatalogStore.class);
 

@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 
 /**
  * Cached catalogs: the last one served to each node in memory, and all of them in Postgres. Neither
- * is ever invalidated, as each catalog is checked against its inputs whenever it is asked for.
+ * needs to be invalidated, as each catalog is checked against its inputs whenever it is asked for.
+ * For an operator who drops some all the same, see {@link CacheDropStore}.
  */
 public final class CatalogCache {
   private static final int ENTRY_OVERHEAD = 2048;
@@ -29,11 +30,14 @@ public final class CatalogCache {
     }
   }
 
+  /** {@code drops} is the count at which Postgres was known to hold the catalog. */
+  private record Copy(CachedCatalog catalog, long drops) {}
+
   private final CacheSettings settings;
   private final Database database;
   private final CachedCatalogStore store;
   private final Clock clock;
-  private final Cache<Key, CachedCatalog> memory;
+  private final Cache<Key, Copy> memory;
   // The nodes of a role read the same few hundred paths.
   private final Interner<List<List<String>>> sharedKeys = Interner.newWeakInterner();
   private final ConcurrentMap<Key, CompletableFuture<Boolean>> compiling =
@@ -48,13 +52,15 @@ public final class CatalogCache {
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(settings.memory())
-            .weigher((Key key, CachedCatalog entry) -> entry.size() + ENTRY_OVERHEAD)
+            .weigher((Key key, Copy copy) -> copy.catalog.size() + ENTRY_OVERHEAD)
             .build();
   }
 
   Lookup find(CatalogRequest request, World world) {
     Key key = new Key(request);
-    CachedCatalog remembered = memory.getIfPresent(key);
+    long drops = drops();
+    Copy copy = memory.getIfPresent(key);
+    CachedCatalog remembered = copy == null || copy.drops != drops ? null : copy.catalog;
     Optional<String> reason = remembered == null ? Optional.empty() : whyNot(remembered, world);
     if (remembered != null && reason.isEmpty()) {
       return new Lookup(Optional.of(remembered), "");
@@ -63,7 +69,7 @@ public final class CatalogCache {
     for (CachedCatalog stored : database.query(db -> store.find(db, key.certname, key.question))) {
       Optional<String> change = whyNot(stored, world);
       if (change.isEmpty()) {
-        remember(key, stored);
+        remember(key, stored, drops);
         return new Lookup(Optional.of(stored), "");
       }
       reason = reason.or(() -> change);
@@ -81,18 +87,27 @@ public final class CatalogCache {
     return clock.millis() + settings.ttl().toMillis();
   }
 
-  void put(CatalogRequest request, CachedCatalog catalog) {
-    remember(new Key(request), catalog);
-    database.run(
-        db -> store.put(db, request.certname(), request.question(), catalog, clock.instant()));
+  long drops() {
+    return database.query(CacheDropStore::count);
   }
 
-  private void remember(Key key, CachedCatalog catalog) {
+  /** {@code drops} is from before the compile. After a drop since, the catalog is not kept. */
+  void put(CatalogRequest request, CachedCatalog catalog, long drops) {
+    remember(new Key(request), catalog, drops);
+    database.inTransaction(
+        tx -> {
+          if (CacheDropStore.isStill(tx, drops)) {
+            store.put(tx, request.certname(), request.question(), catalog, clock.instant());
+          }
+        });
+  }
+
+  private void remember(Key key, CachedCatalog catalog, long drops) {
     List<Input> inputs =
         catalog.inputs().stream()
             .map(input -> new Input(input.type(), sharedKeys.intern(input.keys()), input.digest()))
             .toList();
-    memory.put(key, catalog.withInputs(inputs));
+    memory.put(key, new Copy(catalog.withInputs(inputs), drops));
   }
 
   /**

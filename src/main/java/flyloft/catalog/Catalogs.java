@@ -65,6 +65,7 @@ final class Catalogs {
   }
 
   private Response compile(Exchange exchange, CatalogRequest request, World world, String reason) {
+    long drops = cache.drops();
     Recording recording = new Recording(server, world, request.certname());
     Response compiled;
     server.interpreters().attach(recording);
@@ -93,7 +94,8 @@ final class Catalogs {
             document.summary(),
             recording.stored(),
             PackedCatalog.of(document.content()),
-            cache.expiryFromNow()));
+            cache.expiryFromNow()),
+        drops);
     return counters.miss(response, reason);
   }
 

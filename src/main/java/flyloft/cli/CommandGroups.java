@@ -6,6 +6,13 @@ final class CommandGroups {
 
   static String describe(String group) {
     return switch (group) {
+      case "node" -> "Shows, deactivates and removes nodes.";
+      case "fact" -> "Sums up facts across nodes.";
+      case "resource" -> "Finds resources across catalogs.";
+      case "report" -> "Reads reports.";
+      case "rule" -> "Tries a rule on facts.";
+      case "cache" -> "Lists and drops cached catalogs.";
+      case "server" -> "Lists the servers.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";
       case "sign-in" -> "Unlocks users, and rechecks those from LDAP. See docs/sign-in.md.";

@@ -3,6 +3,7 @@ package flyloft.cli;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import flyloft.archive.Archives;
+import flyloft.audit.Actor;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.http.Problem;
@@ -40,7 +41,9 @@ final class ExportCommand extends InventoryAction {
 
   @Override
   int run(Settings settings, Database database) throws IOException {
-    Archives archives = new Archives(inventory(settings, database), database, Clock.systemUTC());
+    Archives archives =
+        new Archives(
+            inventory(settings, database), database, Clock.systemUTC(), Actor.atTerminal());
     // Only its owner can read a temporary file.
     Path draft = Files.createTempFile(directory(), ".flyloft-export", null);
     draft.toFile().deleteOnExit();

@@ -4,6 +4,7 @@ import flyloft.archive.Archives;
 import flyloft.archive.ClientTls;
 import flyloft.archive.ImportSummary;
 import flyloft.archive.PuppetDb;
+import flyloft.audit.Actor;
 import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -88,7 +89,11 @@ final class ImportCommand extends InventoryAction {
             .filter(url -> !noForward && !url.equals(from.orElse("")))
             .toList();
     Archives archives =
-        new Archives(inventory(settings, database, forwardTo), database, Clock.systemUTC());
+        new Archives(
+            inventory(settings, database, forwardTo),
+            database,
+            Clock.systemUTC(),
+            Actor.atTerminal());
     ImportSummary summary =
         file.isPresent() ? fromFile(archives, file.get()) : fromServer(archives, settings);
     out().println("Entries: " + summary);

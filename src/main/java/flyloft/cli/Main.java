@@ -21,7 +21,6 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StatusCommand.class,
       QueryCommand.class,
-      NodeCommand.class,
       ImportCommand.class,
       ExportCommand.class,
       CaCommand.class,

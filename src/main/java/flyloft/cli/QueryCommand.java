@@ -27,12 +27,15 @@ final class QueryCommand extends InventoryAction {
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), json or csv.")
   private Format format = Format.TABLE;
 
+  @Option(names = "--json", description = "The same as --format json.")
+  private boolean json;
+
   private long rows;
 
   @Override
   int run(Settings settings, Database database) {
     RowPrinter printer =
-        switch (format) {
+        switch (json ? Format.JSON : format) {
           case TABLE -> new TablePrinter(out());
           case JSON -> new JsonPrinter(out());
           case CSV -> new CsvPrinter(out());

@@ -16,6 +16,13 @@ public final class Endpoints {
   public static List<Endpoint<Services>> all() {
     return Stream.of(
             document(),
+            NodeEndpoints.all(),
+            FactEndpoints.all(),
+            CatalogEndpoints.all(),
+            ReportEndpoints.all(),
+            QueryEndpoints.all(),
+            CacheEndpoints.all(),
+            ServerEndpoints.all(),
             UserEndpoints.all(),
             TeamEndpoints.all(),
             TokenEndpoints.all(),

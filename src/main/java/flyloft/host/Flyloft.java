@@ -1,5 +1,7 @@
 package flyloft.host;
 
+import flyloft.access.Callers;
+import flyloft.api.Api;
 import flyloft.ca.Administration;
 import flyloft.ca.Ca;
 import flyloft.ca.CaServer;
@@ -9,6 +11,8 @@ import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
+import flyloft.endpoints.Endpoints;
+import flyloft.endpoints.Services;
 import flyloft.forwarding.Forwarding;
 import flyloft.http.Failures;
 import flyloft.http.Request;
@@ -47,6 +51,7 @@ public final class Flyloft implements AutoCloseable {
   private final Forwarding forwarding;
   private final AgentRuns runs;
   private final Optional<PuppetDbApi> puppetDb;
+  private final Optional<Api<Services>> api;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
   private volatile Optional<Administration> caAdministration = Optional.empty();
@@ -103,12 +108,29 @@ public final class Flyloft implements AutoCloseable {
                           queries,
                           forwarding)))
               : Optional.empty();
+      api =
+          wireApi(
+              new Services(
+                  settings, database, keyring, inventory, queries, this::caAdministration));
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
     }
+  }
+
+  private Optional<Api<Services>> wireApi(Services services) {
+    int maxBodySize = (int) settings.bytes("api.max-body-size", 1 << 30);
+    return settings.flag("api.enabled")
+        ? Optional.of(
+            new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize))
+        : Optional.empty();
+  }
+
+  /** /flyloft/api. Empty unless it is switched on. */
+  public Optional<Api<Services>> api() {
+    return api;
   }
 
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
@@ -125,7 +147,7 @@ public final class Flyloft implements AutoCloseable {
             cluster,
             metrics,
             reloadHost);
-    puppetDb.ifPresent(api -> api.distrust(ca::refusal));
+    puppetDb.ifPresent(pdb -> pdb.distrust(ca::refusal));
     caAdministration = Optional.of(ca.administration());
     return ca;
   }

@@ -1,5 +1,6 @@
 package flyloft.host;
 
+import flyloft.access.Callers;
 import flyloft.archive.Archives;
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -63,7 +64,7 @@ public final class PuppetDbApi implements AutoCloseable {
             inventory,
             new Retention(RetentionSettings.from(all), database, clock),
             database,
-            new ArchiveRoute(new Archives(inventory, database, clock), clock));
+            new ArchiveRoute(actor -> new Archives(inventory, database, clock, actor), clock));
     QueryRoutes local = new QueryRoutes(queries, new Compilers(all, keyring));
     mbeans =
         new Mbeans(ManagementFactory.getPlatformMBeanServer(), queries, commands, status.spooled());
@@ -71,6 +72,7 @@ public final class PuppetDbApi implements AutoCloseable {
         new PdbRoutes(
             settings,
             puppet.get("certname"),
+            new Callers(database),
             (request, scope) ->
                 relayed(forwarding, request, scope).orElseGet(() -> local.handle(request, scope)),
             commands,

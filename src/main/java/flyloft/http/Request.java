@@ -9,7 +9,8 @@ import java.util.Map;
  * A request that auth.conf has allowed.
  *
  * @param method in upper case
- * @param path already percent-decoded and normalised by the host; but under /pdb, as sent
+ * @param path already percent-decoded and normalised by the host; but under /pdb and /flyloft/api,
+ *     as sent
  * @param query as sent; empty without one
  * @param headers by lower-case name
  * @param body readable once

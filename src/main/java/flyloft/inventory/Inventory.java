@@ -1,5 +1,7 @@
 package flyloft.inventory;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.db.Database;
 import flyloft.inventory.NodeStore.Node;
 import flyloft.secrets.Keyring;
@@ -115,20 +117,42 @@ public final class Inventory {
   }
 
   /** Removes all that is known of a node. False if there was nothing. */
+  public boolean delete(Handle tx, Actor actor, String certname) {
+    Optional<Node> node = NodeStore.lock(tx, certname);
+    if (node.isPresent()) {
+      List<String> exported = Exports.typesOf(tx, node.get());
+      passOn(tx, new Deactivation(certname, now()), Redactor.NONE);
+      NodeStore.delete(tx, node.get());
+      AuditStore.add(tx, actor, "node.delete", certname);
+      Exports.publish(tx, exported);
+    }
+    return node.isPresent();
+  }
+
+  /** As {@link #delete(Handle, Actor, String)}, on Flyloft's own behalf. */
   public boolean delete(String certname) {
-    return database.transaction(
-        tx -> {
-          Optional<Node> node = NodeStore.lock(tx, certname);
-          if (node.isPresent()) {
-            List<String> exported = Exports.typesOf(tx, node.get());
-            if (outbox.isOn()) {
-              outbox.add(tx, new Deactivation(certname, now()), Redactor.NONE);
-            }
-            NodeStore.delete(tx, node.get());
-            Exports.publish(tx, exported);
-          }
-          return node.isPresent();
-        });
+    return database.transaction(tx -> delete(tx, Actor.SYSTEM, certname));
+  }
+
+  /** Deactivates a node as of now, whatever the times of its data. */
+  public void deactivate(Handle tx, Actor actor, String certname) {
+    Node node = NodeStore.lockOrAdd(tx, certname);
+    Deactivation command = new Deactivation(certname, now(), actor);
+    NodeStore.deactivate(tx, node, command.producedAt());
+    passOn(tx, command, Redactor.NONE);
+    Exports.publish(tx, Exports.typesOf(tx, node));
+  }
+
+  /** To the outbox and, if it has a sender, to the audit trail. */
+  private void passOn(Handle tx, Command command, Redactor redactor) {
+    if (outbox.isOn()) {
+      outbox.add(tx, command, redactor);
+    }
+    Actor sender = command.sender();
+    if (sender != null) {
+      String action = command instanceof Deactivation ? "deactivate" : "configure-expiration";
+      AuditStore.add(tx, sender, "node." + action, command.certname(), command.payload());
+    }
   }
 
   /** Marks a node as expired at that time, unless it has sent something since. */
@@ -267,9 +291,7 @@ public final class Inventory {
             NodeStore.activate(tx, node);
             exported.addAll(Exports.typesOf(tx, node));
           }
-          if (outbox.isOn()) {
-            outbox.add(tx, command, known.redactor());
-          }
+          passOn(tx, command, known.redactor());
           Exports.publish(tx, exported);
           return true;
         });

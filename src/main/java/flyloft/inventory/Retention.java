@@ -1,5 +1,7 @@
 package flyloft.inventory;
 
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.db.Database;
 import flyloft.inventory.NodeStore.Node;
 import java.sql.SQLException;
@@ -31,15 +33,19 @@ public record Retention(RetentionSettings settings, Database database, Clock clo
   public void expireNodes() {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     forNodes(
-        RetentionStore.SILENT, settings.nodeTtl(), (tx, node) -> NodeStore.expire(tx, node, now));
+        "node.expire",
+        RetentionStore.SILENT,
+        settings.nodeTtl(),
+        (tx, node) -> NodeStore.expire(tx, node, now));
   }
 
   public void purgeNodes() {
-    forNodes(RetentionStore.INACTIVE, settings.nodePurgeTtl(), NodeStore::delete);
+    forNodes("node.purge", RetentionStore.INACTIVE, settings.nodePurgeTtl(), NodeStore::delete);
   }
 
   // A transaction for each node, which is checked again under its lock.
-  private void forNodes(String condition, Duration ttl, BiConsumer<Handle, Node> end) {
+  private void forNodes(
+      String action, String condition, Duration ttl, BiConsumer<Handle, Node> end) {
     if (ttl.isZero()) {
       return;
     }
@@ -51,6 +57,7 @@ public record Retention(RetentionSettings settings, Database database, Clock clo
             if (node.isPresent() && RetentionStore.holds(tx, condition, since, node.get())) {
               List<String> exported = Exports.typesOf(tx, node.get());
               end.accept(tx, node.get());
+              AuditStore.add(tx, Actor.SYSTEM, action, certname);
               Exports.publish(tx, exported);
             }
           });

@@ -1,6 +1,7 @@
 package flyloft.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.audit.Actor;
 import flyloft.config.PrivateFiles;
 import flyloft.http.Gzip;
 import flyloft.http.Json;
@@ -42,7 +43,7 @@ public final class Spool {
   private long last;
   private volatile boolean away;
 
-  private record Entry(String command, int version, JsonNode payload) {}
+  private record Entry(String command, int version, JsonNode payload, @Nullable Actor sender) {}
 
   Spool(Path dir, long limit, Keyring keyring) {
     this.dir = dir;
@@ -58,7 +59,8 @@ public final class Spool {
   void unlessAway(Command command, Consumer<Command> apply) {
     if (away || !reachesDatabase(command, apply)) {
       CommandType type = command.type();
-      byte[] entry = Json.write(new Entry(type.label(), type.version(), command.payload()));
+      byte[] entry =
+          Json.write(new Entry(type.label(), type.version(), command.payload(), command.sender()));
       add(keyring.seal(Gzip.compress(entry), CONTEXT));
     }
   }
@@ -124,8 +126,10 @@ public final class Spool {
   private Command read(Path file) throws IOException {
     byte[] json = Gzip.expand(keyring.unseal(Files.readAllBytes(file), CONTEXT));
     Entry entry = Json.read(json, Entry.class);
-    return CommandType.named(entry.command())
-        .parse(entry.version(), Json.write(entry.payload()), Instant.EPOCH);
+    Command command =
+        CommandType.named(entry.command())
+            .parse(entry.version(), Json.write(entry.payload()), Instant.EPOCH);
+    return entry.sender() == null ? command : command.sentBy(entry.sender());
   }
 
   private static void setAside(Path file, Exception cause) {

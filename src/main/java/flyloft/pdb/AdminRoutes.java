@@ -1,6 +1,8 @@
 package flyloft.pdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.audit.Actor;
+import flyloft.audit.AuditStore;
 import flyloft.db.Database;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -8,6 +10,8 @@ import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.Retention;
+import flyloft.nodes.Nodes;
+import flyloft.query.NodeScope;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
@@ -51,10 +55,10 @@ public final class AdminRoutes {
     this.archive = archive;
   }
 
-  Response handle(Request request) {
+  Response handle(Request request, Actor actor) {
     return switch (RawPath.withoutLastSlash(request.path())) {
-      case "/pdb/admin/v1/cmd" -> command(request);
-      case "/pdb/admin/v1/archive" -> archive.handle(request);
+      case "/pdb/admin/v1/cmd" -> command(request, actor);
+      case "/pdb/admin/v1/archive" -> archive.handle(request, actor);
       case "/pdb/admin/v1/summary-stats" -> summary(request);
       default -> throw Routing.noSuchRoute();
     };
@@ -66,24 +70,24 @@ public final class AdminRoutes {
     return Response.of(200, Json.CONTENT_TYPE, json);
   }
 
-  private Response command(Request request) {
+  private Response command(Request request, Actor actor) {
     Routing.requireMethod(request, "POST");
     JsonNode command = Json.readSent(request.readBody(MAX_COMMAND_SIZE, "fixed"), "The command");
     if (!command.path("version").isInt() || command.path("version").asInt() != 1) {
       throw Problem.invalid("Send an object with command, payload and a version of 1");
     }
     return switch (command.path("command").asText()) {
-      case "clean" -> clean(chores(command.path("payload")));
-      case "delete" -> delete(command.path("payload").path("certname"));
+      case "clean" -> clean(actor, chores(command.path("payload")));
+      case "delete" -> delete(actor, command.path("payload").path("certname"));
       default -> throw Problem.invalid("The command must be clean or delete");
     };
   }
 
-  private Response delete(JsonNode certname) {
+  private Response delete(Actor actor, JsonNode certname) {
     if (!certname.isTextual() || !certname.asText().matches("\\P{Cntrl}+")) {
       throw Problem.invalid("The payload of delete must be an object with the node's certname");
     }
-    inventory.delete(certname.asText());
+    new Nodes(database, inventory, actor, NodeScope.ALL).deleteIfKnown(certname.asText());
     return Response.json(200, Map.of("deleted", certname.asText()));
   }
 
@@ -109,7 +113,7 @@ public final class AdminRoutes {
     return chores;
   }
 
-  private Response clean(Set<Chore> chores) {
+  private Response clean(Actor actor, Set<Chore> chores) {
     if (!cleaning.tryAcquire()) {
       return Response.json(
           409,
@@ -120,6 +124,9 @@ public final class AdminRoutes {
               .putNull("details"));
     }
     try {
+      // The work is many transactions. Its entry comes first, so none goes unrecorded.
+      database.run(
+          db -> AuditStore.add(db, actor, "inventory.clean", "*", Map.of("chores", chores)));
       for (Chore chore : chores) {
         switch (chore) {
           case EXPIRE_NODES -> retention.expireNodes();

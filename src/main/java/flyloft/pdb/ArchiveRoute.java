@@ -2,6 +2,7 @@ package flyloft.pdb;
 
 import flyloft.archive.Archives;
 import flyloft.archive.ImportSummary;
+import flyloft.audit.Actor;
 import flyloft.http.Params;
 import flyloft.http.Problem;
 import flyloft.http.Request;
@@ -12,6 +13,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.james.mime4j.MimeException;
 import org.apache.james.mime4j.MimeIOException;
@@ -22,7 +24,7 @@ import org.apache.james.mime4j.stream.MimeTokenStream;
 import org.apache.james.mime4j.stream.RecursionMode;
 
 /** /pdb/admin/v1/archive. Neither direction holds the archive in memory or on disk. */
-public record ArchiveRoute(Archives archives, Clock clock) {
+public record ArchiveRoute(Function<Actor, Archives> archivesFor, Clock clock) {
   private static final String PROFILE = "anonymization_profile";
   private static final Pattern NAMED_ARCHIVE =
       Pattern.compile(";\\s*name=(?:\"archive\"|archive)\\s*(?:;|$)");
@@ -31,12 +33,15 @@ public record ArchiveRoute(Archives archives, Clock clock) {
   private static final MimeConfig MULTIPART =
       MimeConfig.custom().setMaxContentLen(-1).setMaxLineLen(64 << 10).build();
 
-  Response handle(Request request) {
+  Response handle(Request request, Actor actor) {
     Routing.requireMethod(request, "GET", "POST");
-    return request.method().equals("GET") ? export(request.params()) : importFrom(request);
+    Archives archives = archivesFor.apply(actor);
+    return request.method().equals("GET")
+        ? export(archives, request.params())
+        : importFrom(archives, request);
   }
 
-  private Response export(Params params) {
+  private Response export(Archives archives, Params params) {
     Routing.refuseUnknown(params.names(), Set.of(PROFILE));
     if (!params.all(PROFILE).stream().allMatch("none"::equals)) {
       throw Problem.invalid("Flyloft does not anonymise archives: " + PROFILE + " must be none");
@@ -53,7 +58,7 @@ public record ArchiveRoute(Archives archives, Clock clock) {
         WrittenStream.start("flyloft-export", archives::export));
   }
 
-  private Response importFrom(Request request) {
+  private static Response importFrom(Archives archives, Request request) {
     if (!request.mediaType().equals("multipart/form-data")) {
       throw new Problem(415, "Send multipart/form-data, with the file in a field named archive");
     }

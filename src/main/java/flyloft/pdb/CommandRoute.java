@@ -1,5 +1,6 @@
 package flyloft.pdb;
 
+import flyloft.audit.Actor;
 import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -24,11 +25,11 @@ public final class CommandRoute {
     this.clock = clock;
   }
 
-  Response handle(Request request) {
+  Response handle(Request request, Actor actor) {
     Routing.requireMethod(request, "POST");
     try {
       byte[] body = CommandBody.read(request, settings.maxCommandSize());
-      Response response = carryOut(Submission.of(request.params(), body));
+      Response response = carryOut(Submission.of(request.params(), body), actor);
       accepted.increment();
       return response;
     } catch (Problem problem) {
@@ -37,9 +38,9 @@ public final class CommandRoute {
     }
   }
 
-  private Response carryOut(Submission submission) {
+  private Response carryOut(Submission submission, Actor actor) {
     boolean awaited = submission.awaitsCompletion();
-    Command command = submission.parse(clock.instant());
+    Command command = submission.parse(clock.instant()).sentBy(actor);
     String uuid = UUID.randomUUID().toString();
     if (!awaited) {
       inventory.submit(command);

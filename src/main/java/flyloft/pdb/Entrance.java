@@ -4,7 +4,7 @@ package flyloft.pdb;
 public enum Entrance {
   /** Puppet Server's own port, behind auth.conf. The host serves /status and /metrics there. */
   HOST,
-  /** The extra listener that requires a client certificate. */
+  /** The extra listener with TLS, which takes a client certificate or a token. */
   TLS,
   /** The extra listener without TLS, which only this machine can reach. */
   PLAIN

@@ -37,7 +37,7 @@ public record Listener(Entrance entrance, Map<String, Object> webserver) {
     Map<String, Object> webserver = common();
     webserver.put("ssl-host", host);
     webserver.put("ssl-port", port);
-    webserver.put("client-auth", "need");
+    webserver.put("client-auth", "want");
     webserver.put("ssl-cert", puppet.get("hostcert"));
     webserver.put("ssl-key", puppet.get("hostprivkey"));
     webserver.put("ssl-ca-cert", puppet.get("localcacert"));

@@ -1,5 +1,6 @@
 package flyloft.pdb;
 
+import flyloft.access.Callers;
 import flyloft.http.Failures;
 import flyloft.http.Problem;
 import flyloft.http.Request;
@@ -27,6 +28,7 @@ public final class PdbRoutes {
   public PdbRoutes(
       PdbSettings settings,
       String ownCertname,
+      Callers callers,
       BiFunction<Request, NodeScope, Response> queries,
       CommandRoute commands,
       AdminRoutes admin,
@@ -37,7 +39,7 @@ public final class PdbRoutes {
     this.commands = commands;
     this.admin = admin;
     this.status = status;
-    access = new Access(settings, ownCertname);
+    access = new Access(settings, ownCertname, callers);
     meta = new MetaRoutes(clock);
     metrics = new MetricsRoutes(mbeans, clock);
   }
@@ -57,19 +59,18 @@ public final class PdbRoutes {
       return status.handle(request);
     }
     boolean writes = RawPath.isUnder(path, "/pdb/cmd") || RawPath.isUnder(path, "/pdb/admin");
-    NodeScope scope =
-        access.grant(entrance, request.client(), writes ? Need.EVERYTHING : Need.READ);
+    Access.Admitted caller = access.admit(entrance, request, writes ? Need.EVERYTHING : Need.READ);
     RawPath.refuseDotSegments(path);
     if (RawPath.isUnder(path, "/pdb/query/v4")) {
-      return queries.apply(at(RawPath.withFileNameEscaped(path), request), scope);
+      return queries.apply(at(RawPath.withFileNameEscaped(path), request), caller.scope());
     } else if (RawPath.withoutLastSlash(path).equals("/pdb/cmd/v1")) {
-      return commands.handle(request);
+      return commands.handle(request, caller.actor());
     } else if (RawPath.isUnder(path, "/pdb/admin/v1")) {
-      return admin.handle(request);
+      return admin.handle(request, caller.actor());
     } else if (RawPath.isUnder(path, "/pdb/meta/v1")) {
       return meta.handle(request);
     } else if (entrance != Entrance.HOST && RawPath.isUnder(path, "/metrics")) {
-      if (!scope.equals(NodeScope.ALL)) {
+      if (!caller.scope().isAll()) {
         throw new Problem(403, "Forbidden: metrics count all nodes, and you may see only some");
       }
       return metrics.handle(request);
@@ -88,7 +89,9 @@ public final class PdbRoutes {
   }
 
   private static Response render(Request request, Problem problem) {
-    if (problem.status() != 403) {
+    if (problem.status() == 401) {
+      return Routing.asJson(problem).withHeader("WWW-Authenticate", "Bearer");
+    } else if (problem.status() != 403) {
       return Routing.asJson(problem);
     }
     LOG.warn(

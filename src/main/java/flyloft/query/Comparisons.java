@@ -115,7 +115,7 @@ record Comparisons(Table table) {
   }
 
   Sql matches(JsonNode target, String regex) {
-    UnaryOperator<Sql> test = value -> Sql.of("($1 #>> '{}') ~ $2", value, Sql.string(regex));
+    UnaryOperator<Sql> test = value -> Sql.of("($1 #>> '{}') ~ $2", value, Sql.regex(regex));
     if (isKeyed(target)) {
       return keyed(target, test);
     }
@@ -124,7 +124,7 @@ record Comparisons(Table table) {
       return dotted.get().test(test);
     }
     Column column = column(target);
-    Sql pattern = Sql.string(text(column, TextNode.valueOf(regex)));
+    Sql pattern = Sql.regex(text(column, TextNode.valueOf(regex)));
     return switch (column.type()) {
       case JSON -> test.apply(column.sql());
       case LIST ->

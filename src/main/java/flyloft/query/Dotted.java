@@ -98,7 +98,7 @@ final class Dotted {
         promising,
         test.apply(Sql.of("leaf.value")),
         FactSql.joined(Sql.of("leaf.path")),
-        Sql.string(regex));
+        Sql.regex(regex));
   }
 
   private Sql first() {

@@ -1,6 +1,10 @@
 package flyloft.query;
 
+import java.sql.Types;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.statement.SqlStatement;
 
 /**
  * The nodes that a caller may see.
@@ -21,6 +25,29 @@ public record NodeScope(String predicate, List<String> values) {
 
   public boolean isAll() {
     return equals(ALL);
+  }
+
+  /** The nodes that are in both. */
+  public NodeScope and(NodeScope other) {
+    if (isAll() || other.isAll()) {
+      return isAll() ? other : this;
+    }
+    return new NodeScope(
+        "(" + predicate + ") AND (" + other.predicate + ")",
+        Stream.concat(values.stream(), other.values.stream()).toList());
+  }
+
+  /** For a statement with named values that says {@code node_id IN (<scope>)}. */
+  public <S extends SqlStatement<S>> S applyTo(S statement) {
+    String[] parts = predicate.replace("{node}", "scoped_node.id").split("\\?", -1);
+    StringBuilder sql = new StringBuilder(parts[0]);
+    for (int at = 0; at < values.size(); at++) {
+      String value = values.get(at);
+      Argument literal = (place, prepared, unused) -> prepared.setObject(place, value, Types.OTHER);
+      statement.bind("scope" + at, literal);
+      sql.append(":scope").append(at).append(parts[at + 1]);
+    }
+    return statement.define("scope", "SELECT scoped_node.id FROM node AS scoped_node WHERE " + sql);
   }
 
   /** The predicate gets a query of its own, where its names cannot capture the engine's. */

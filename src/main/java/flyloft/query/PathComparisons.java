@@ -35,7 +35,7 @@ record PathComparisons(Table table, Column path) {
         tests.add(Sql.of("jsonb_typeof($1) = 'string'", step));
       }
       Sql text = place == 0 ? name() : Sql.of("($1 #>> '{}')", step);
-      tests.add(Sql.of("$1 ~ $2", text, Sql.string(regex(pattern.asText()))));
+      tests.add(Sql.of("$1 ~ $2", text, Sql.regex(regex(pattern.asText()))));
     }
     return Sql.all(tests);
   }

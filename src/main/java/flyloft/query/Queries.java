@@ -14,7 +14,9 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
 
 /** Answers queries, on a pool of its own. A bad query is a 400 {@link Problem}. */
 public final class Queries implements AutoCloseable {
@@ -63,6 +65,13 @@ public final class Queries implements AutoCloseable {
       }
     } catch (IOException e) {
       throw unwrapped(e);
+    }
+  }
+
+  /** For another package's SQL, which gets a query's pool, snapshot and time limit. */
+  public <T> T read(Function<Handle, T> work) {
+    try (Session session = store.open(timeout)) {
+      return session.withHandle(work);
     }
   }
 

@@ -13,7 +13,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
@@ -91,6 +93,20 @@ final class Session implements AutoCloseable {
       }
       using.unlock();
     }
+  }
+
+  <T> T withHandle(Function<Handle, T> reader) {
+    return work(
+        () -> {
+          try {
+            return reader.apply(handle);
+          } catch (JdbiException e) {
+            if (e.getCause() instanceof SQLException cause) {
+              throw cause;
+            }
+            throw e;
+          }
+        });
   }
 
   /** A cursor, for use inside {@link #work}. It ends with the session. */

@@ -34,6 +34,14 @@ record Sql(String text, List<String> values) {
     return value(value, "text");
   }
 
+  /**
+   * Postgres folds this while it plans, and so refuses a bad regex there. Else it would do so at
+   * the first row that gets as far, which may be one that the caller must not know of.
+   */
+  static Sql regex(String value) {
+    return of("CASE WHEN ('' ~ $1) IS NOT NULL THEN $1 END", string(value));
+  }
+
   /** One parameter, however many the elements. */
   static Sql array(List<String> elements, String type) {
     return value(

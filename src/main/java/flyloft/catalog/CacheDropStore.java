@@ -1,0 +1,54 @@
+package flyloft.catalog;
+
+import flyloft.db.ChangeStore;
+import flyloft.query.NodeScope;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops cached catalogs, and counts the drops. A server trusts a copy in its memory only at the
+ * count that it was made at, and keeps a compile only at the count that it began at.
+ */
+public final class CacheDropStore {
+  private static final String TOPIC = "cache drops";
+  private static final String LOCK = "hashtext(current_schema || ' " + TOPIC + "')";
+
+  /** How much went. */
+  public record Dropped(long nodes, long catalogs) {}
+
+  private CacheDropStore() {}
+
+  static long count(Handle db) {
+    return ChangeStore.version(db, TOPIC);
+  }
+
+  /** Holds drops off until the commit, so that the next one sees what this transaction stores. */
+  static boolean isStill(Handle tx, long count) {
+    tx.execute("SELECT pg_advisory_xact_lock_shared(" + LOCK + ")");
+    return count(tx) == count;
+  }
+
+  /** Those of the scope's nodes, or of one of them; for all environments, or for one. */
+  public static Dropped drop(
+      Handle tx, NodeScope scope, @Nullable String certname, @Nullable String environment) {
+    tx.execute("SELECT pg_advisory_xact_lock(" + LOCK + ")");
+    ChangeStore.publish(tx, TOPIC);
+    return scope
+        .applyTo(
+            tx.createQuery(
+                """
+                WITH dropped AS (
+                  DELETE FROM cached_catalog
+                  WHERE (:all OR certname IN (SELECT certname FROM node WHERE id IN (<scope>)))
+                    AND (CAST(:certname AS text) IS NULL OR certname = :certname)
+                    AND (CAST(:environment AS text) IS NULL OR environment = :environment)
+                  RETURNING certname)
+                SELECT count(DISTINCT certname), count(*) FROM dropped
+                """))
+        .bind("all", scope.isAll())
+        .bind("certname", certname)
+        .bind("environment", environment)
+        .map((row, unused) -> new Dropped(row.getLong(1), row.getLong(2)))
+        .one();
+  }
+}

@@ -1,0 +1,130 @@
+package flyloft.nodes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.api.Paging;
+import flyloft.api.Paging.Page;
+import flyloft.http.Json;
+import flyloft.http.Problem;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that list facts, of one node and across the active ones. */
+public record FactListStore(Rows rows) {
+  private static final String VALUE =
+      """
+      coalesce(fact.value,
+        (SELECT facts -> fact.name FROM volatile_facts WHERE node_id = fact.node_id))
+      """;
+
+  private static final String OF_ACTIVE_NODES =
+      """
+      FROM fact JOIN node ON node.id = node_id
+      WHERE node_id IN (<scope>) AND deactivated IS NULL AND expired IS NULL
+        AND (CAST(:environment AS text) IS NULL OR facts_environment = :environment)
+      """;
+
+  private static final Pattern STEP = Pattern.compile("\"([^\"]*)\"|([^.]+)");
+
+  /** A top-level fact. */
+  public record Fact(String name, JsonNode value) {}
+
+  /** A value is null where the node lacked the fact. */
+  public record FactChange(Instant at, String name, JsonNode oldValue, JsonNode newValue) {}
+
+  /** A top-level fact, and how many nodes have it. */
+  public record FactName(String name, long nodes) {}
+
+  /** A value of a fact, and how many nodes have it. */
+  public record FactValue(JsonNode value, long nodes) {}
+
+  /** {@code search} is a part of a fact's name. */
+  public record OfNode(String node, String search) {}
+
+  /** {@code search} is a part of a fact's name. */
+  public record OfFleet(@Nullable String environment, String search) {}
+
+  /** {@code steps} is the way down from the fact, as a JSON array. */
+  public record AtPath(@Nullable String environment, String name, String steps) {}
+
+  /** By name. */
+  public Page<Fact> of(OfNode filter, Paging paging) {
+    rows.requireNode(filter.node);
+    return rows.page(
+        Fact.class,
+        paging,
+        """
+        SELECT name, name AS key, %s AS value FROM fact JOIN node ON node.id = node_id
+        WHERE certname = :node AND node_id IN (<scope>) AND strpos(lower(name), lower(:search)) > 0
+          AND (:first OR name > :key)
+        ORDER BY name
+        """
+            .formatted(VALUE),
+        filter);
+  }
+
+  /** The newest first. */
+  public Page<FactChange> changes(OfNode filter, Paging paging) {
+    rows.requireNode(filter.node);
+    return rows.page(
+        FactChange.class,
+        paging,
+        """
+        SELECT changed_at AS at, changed_at AS key, subkey, name, old_value, new_value
+        FROM fact_change JOIN node ON node.id = node_id,
+          concat(name, ' ', md5(concat(old_value, ' ', new_value))) AS subkey
+        WHERE certname = :node AND node_id IN (<scope>) AND strpos(lower(name), lower(:search)) > 0
+          AND (:first OR (changed_at, :subkey) < (CAST(nullif(:key, '') AS timestamptz), subkey))
+        ORDER BY changed_at DESC, subkey
+        """,
+        filter);
+  }
+
+  /** By name. */
+  public Page<FactName> names(OfFleet filter, Paging paging) {
+    return rows.page(
+        FactName.class,
+        paging,
+        """
+        SELECT name, name AS key, count(*) AS nodes %s
+          AND strpos(lower(name), lower(:search)) > 0 AND (:first OR name > :key)
+        GROUP BY name ORDER BY name
+        """
+            .formatted(OF_ACTIVE_NODES),
+        filter);
+  }
+
+  /** In the order of their text. {@code path} has dots, and quotes round a key that holds one. */
+  public Page<FactValue> values(String path, @Nullable String environment, Paging paging) {
+    List<String> steps =
+        STEP.matcher(path)
+            .results()
+            .map(step -> requireNonNullElse(step.group(1), step.group(2)))
+            .toList();
+    if (steps.isEmpty()) {
+      throw Problem.invalid("Give a fact's name or path, such as os.family");
+    }
+    return rows.page(
+        FactValue.class,
+        paging,
+        """
+        SELECT CAST(written AS jsonb) AS value, key, nodes
+        FROM (
+            SELECT CAST(%s #> ARRAY(SELECT json_array_elements_text(CAST(:steps AS json)))
+              AS text) AS written, count(*) AS nodes
+            %s AND name = :name GROUP BY 1) AS counted,
+          concat(left(written, 200), ' ', md5(written)) AS key
+        WHERE written IS NOT NULL AND key COLLATE "C" > :key
+        ORDER BY key COLLATE "C"
+        """
+            .formatted(VALUE, OF_ACTIVE_NODES),
+        new AtPath(
+            environment,
+            steps.get(0),
+            new String(Json.write(steps.subList(1, steps.size())), UTF_8)));
+  }
+}

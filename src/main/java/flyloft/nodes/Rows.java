@@ -1,0 +1,101 @@
+package flyloft.nodes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import flyloft.api.Paging;
+import flyloft.api.Paging.Page;
+import flyloft.http.Json;
+import flyloft.query.NodeScope;
+import flyloft.query.Queries;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads what one caller may see. A statement says {@code IN (<scope>)}, takes its values from the
+ * methods of a record, and names its columns after the fields of another.
+ */
+public record Rows(Queries queries, NodeScope scope) {
+  private static final ObjectMapper RECORDS =
+      Json.MAPPER
+          .copy()
+          .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .registerModule(new SimpleModule().addDeserializer(Instant.class, new Times()));
+
+  /** The values of a statement on one node or report. */
+  public record Named(String name) {}
+
+  private static final class Times extends JsonDeserializer<Instant> {
+    @Override
+    public Instant deserialize(JsonParser parser, DeserializationContext unused)
+        throws IOException {
+      return OffsetDateTime.parse(parser.getText()).toInstant();
+    }
+  }
+
+  Optional<JsonNode> find(String sql, Record values) {
+    return read(sql, values, Map.of()).stream().findFirst();
+  }
+
+  /**
+   * The statement sorts by its columns {@code key} and, if it has one, {@code subkey}. Unless
+   * {@code :first}, it begins after {@code :key} and {@code :subkey}.
+   */
+  <T> Page<T> page(Class<T> type, Paging paging, String sql, Record values) {
+    List<String> after = paging.after(Rows::keys, List.of("", ""));
+    Map<String, Object> place =
+        Map.of("first", paging.cursor() == null, "key", after.get(0), "subkey", after.get(1));
+    Page<JsonNode> page =
+        paging.page(
+            read(sql + " LIMIT " + paging.rows(), values, place),
+            row ->
+                RECORDS
+                    .createArrayNode()
+                    .add(row.path("key").asText())
+                    .add(row.path("subkey").asText()));
+    return new Page<>(page.items().stream().map(row -> as(type, row)).toList(), page.next());
+  }
+
+  private static List<String> keys(String cursor) {
+    List<String> keys = List.of(Json.read(cursor.getBytes(UTF_8), String[].class));
+    if (keys.size() != 2 || !keys.stream().allMatch(Json::isStorable)) {
+      throw new IllegalArgumentException("A cursor holds two keys");
+    }
+    return keys;
+  }
+
+  private List<JsonNode> read(String sql, Record values, Map<String, Object> more) {
+    return queries.read(
+        db ->
+            scope
+                .applyTo(db.createQuery("SELECT row_to_json(found) FROM (" + sql + ") AS found"))
+                .bindMethods(values)
+                .bindMap(more)
+                .map((row, unused) -> Json.read(row.getString(1).getBytes(UTF_8)))
+                .list());
+  }
+
+  static <T> T as(Class<T> type, JsonNode row) {
+    return RECORDS.convertValue(row, type);
+  }
+
+  /** Refuses with 404. */
+  void requireNode(String name) {
+    if (find("SELECT id FROM node WHERE certname = :name AND id IN (<scope>)", new Named(name))
+        .isEmpty()) {
+      throw Node.unknown(name);
+    }
+  }
+}
