@@ -52,7 +52,7 @@ class PdbSettingsTest {
     assertThat(both.get(0).webserver())
         .containsEntry("ssl-host", "192.0.2.1")
         .containsEntry("ssl-cert", "/site.pem")
-        .containsEntry("client-auth", "need");
+        .containsEntry("client-auth", "want");
     assertThat(both.get(1).webserver()).containsEntry("host", "127.0.0.1");
   }
 }
