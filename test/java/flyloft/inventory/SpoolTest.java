@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,7 @@ class SpoolTest {
 
   /** As after a restart. */
   private Spool spool() {
-    return new Spool(dir, 1 << 20, keyring);
+    return new Spool(dir, 1 << 20, keyring, stored.database::answers);
   }
 
   private List<Path> files() throws IOException {
@@ -108,10 +109,50 @@ class SpoolTest {
 
   @Test
   void aFullSpoolAsksTheSenderToComeBack() {
-    Spool small = new Spool(dir, 10, keyring);
+    Spool small = new Spool(dir, 10, keyring, stored.database::answers);
 
     assertThatThrownBy(() -> small.unlessAway(facts("a", NOON, "{}"), SpoolTest::away))
         .isInstanceOfSatisfying(Problem.class, full -> assertThat(full.status()).isEqualTo(503))
         .hasMessageContaining("spool-size");
+  }
+
+  @Test
+  void aCommandThatAlwaysTimesOutStopsNoOtherAndWaitsForTheNextStart() {
+    Spool spool = spool();
+    for (String certname : List.of("slow", "a", "b")) {
+      spool.unlessAway(facts(certname, NOON, "{}"), SpoolTest::away);
+    }
+    Consumer<Command> allButSlow =
+        command -> {
+          if (command.certname().equals("slow")) {
+            away(command);
+          }
+          stored.apply(command);
+        };
+
+    for (int turn = 0; turn < 8; turn++) {
+      spool.replay(allButSlow);
+    }
+    spool.unlessAway(facts("c", NOON, "{}"), allButSlow);
+
+    assertThat(stored.column("SELECT certname FROM node ORDER BY 1"))
+        .containsExactly("a", "b", "c");
+    spool().replay(stored::apply);
+    assertThat(stored.column("SELECT certname FROM node")).contains("slow");
+  }
+
+  @Test
+  void aDatabaseThatAnswersButTakesNoWritesCostsNoCommand() {
+    Spool spool = spool();
+    spool.unlessAway(facts("a", NOON, "{}"), SpoolTest::away);
+    spool.unlessAway(facts("b", NOON, "{}"), SpoolTest::away);
+
+    for (int turn = 0; turn < 8; turn++) {
+      spool.replay(SpoolTest::away);
+    }
+    List<String> replayed = new ArrayList<>();
+    spool.replay(command -> replayed.add(command.certname()));
+
+    assertThat(replayed).containsExactly("a", "b");
   }
 }

@@ -199,6 +199,16 @@ public final class Database implements AutoCloseable {
     return source.getConnection();
   }
 
+  /** Whether a trivial statement succeeds now. */
+  public boolean answers() {
+    try {
+      run(db -> db.execute("SELECT 1"));
+      return true;
+    } catch (Problem away) {
+      return false;
+    }
+  }
+
   /** Where the database is, without its password. */
   public String describe() {
     return address + (managed == null ? "" : " (managed)");

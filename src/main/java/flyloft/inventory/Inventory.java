@@ -53,7 +53,7 @@ public final class Inventory {
     catalogs = new CatalogStore(keyring, facts, new ResourceStore(keyring));
     reports = new ReportStore(keyring);
     exports = new Exports(database, keyring);
-    spool = new Spool(settings.spoolDir(), settings.spoolSize(), keyring);
+    spool = new Spool(settings.spoolDir(), settings.spoolSize(), keyring, database::answers);
   }
 
   /** In whole milliseconds, as every stored time is. */

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +34,24 @@ public final class Spool {
   private static final String CONTEXT = "spooled command";
   private static final Duration TURN = Duration.ofSeconds(3);
   private static final int UNAVAILABLE = 503;
+  private static final int MOST_STRIKES = 5;
 
   private final Path dir;
   private final long limit;
   private final Keyring keyring;
+  private final BooleanSupplier databaseAnswers;
   // Sizes by sequence number. The disk is read on first use, which the CLI never makes.
   private @Nullable TreeMap<Long, Long> files;
   private long bytes;
   private long last;
   private volatile boolean away;
+  // How often in a row the first command has failed, though the database answered.
+  private int strikes;
 
   private record Entry(String command, int version, JsonNode payload, @Nullable Actor sender) {}
 
-  Spool(Path dir, long limit, Keyring keyring) {
+  Spool(Path dir, long limit, Keyring keyring, BooleanSupplier databaseAnswers) {
+    this.databaseAnswers = databaseAnswers;
     this.dir = dir;
     this.limit = limit;
     this.keyring = keyring;
@@ -101,21 +107,45 @@ public final class Spool {
   void replay(Consumer<Command> apply) {
     long end = System.nanoTime() + TURN.toNanos();
     for (Long next = first(); next != null && System.nanoTime() - end < 0; next = first()) {
-      Path file = file(next);
-      try {
-        if (!reachesDatabase(read(file), apply)) {
-          return;
-        }
-        Files.delete(file);
-      } catch (IOException | RuntimeException e) {
-        if (Thread.currentThread().isInterrupted() || isOutage(e)) {
-          return;
-        }
-        setAside(file, e);
+      if (!replay(next, apply) && !passOver(next, apply)) {
+        return;
       }
-      forget(next);
+      strikes = 0;
     }
     away = false;
+  }
+
+  /** False if the command has to wait. */
+  private boolean replay(long number, Consumer<Command> apply) {
+    Path file = file(number);
+    try {
+      if (!reachesDatabase(read(file), apply)) {
+        return false;
+      }
+      Files.delete(file);
+    } catch (IOException | RuntimeException e) {
+      if (Thread.currentThread().isInterrupted() || isOutage(e)) {
+        return false;
+      }
+      setAside(file, e);
+    }
+    forget(number);
+    return true;
+  }
+
+  /**
+   * A command that always outlasts the time limit looks like an outage, and would hold up all the
+   * others. Once another has been stored in its place, its file is left for the next start.
+   */
+  private boolean passOver(long stuck, Consumer<Command> apply) {
+    strikes = databaseAnswers.getAsBoolean() ? strikes + 1 : 0;
+    long other = newest();
+    if (strikes < MOST_STRIKES || other == stuck || !replay(other, apply) || away) {
+      return false;
+    }
+    LOG.error("Postgres takes other commands, but not {}: it waits for a reload", file(stuck));
+    forget(stuck);
+    return true;
   }
 
   // Decrypting may ask the database for a newer key.
@@ -144,6 +174,10 @@ public final class Spool {
 
   private synchronized @Nullable Long first() {
     return files().isEmpty() ? null : files().firstKey();
+  }
+
+  private synchronized long newest() {
+    return files().lastKey();
   }
 
   private synchronized void forget(long number) {

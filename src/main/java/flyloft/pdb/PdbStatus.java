@@ -23,7 +23,7 @@ public record PdbStatus(Database database, LongSupplier spooled) {
 
   /** Anyone may read these, so they hold no names. */
   public Map<String, Object> details() {
-    boolean up = isDatabaseUp();
+    boolean up = database.answers();
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("maintenance_mode?", false);
     details.put("queue_depth", spooled.getAsLong());
@@ -32,15 +32,6 @@ public record PdbStatus(Database database, LongSupplier spooled) {
     details.put("write_dbs_up?", up);
     details.put("write_db", Map.of("default", Map.of("up?", up)));
     return details;
-  }
-
-  private boolean isDatabaseUp() {
-    try {
-      database.run(StatisticsStore::ping);
-      return true;
-    } catch (Problem away) {
-      return false;
-    }
   }
 
   Response handle(Request request) {

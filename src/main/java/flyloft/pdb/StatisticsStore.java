@@ -8,10 +8,6 @@ import org.jdbi.v3.core.Handle;
 final class StatisticsStore {
   private StatisticsStore() {}
 
-  static void ping(Handle handle) {
-    handle.createQuery("SELECT 1").mapTo(Integer.class).one();
-  }
-
   /** As JSON, under the names that PuppetDB's summary-stats has for the same things. */
   static byte[] summary(Handle handle, String version) {
     return handle
