@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import flyloft.http.Response;
+import flyloft.secrets.Keyring;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -130,5 +131,16 @@ class StreamingTest {
                     }))
         .hasMessage("enough");
     assertServesTheNextQuery();
+  }
+
+  @Test
+  void aStalledClientKeepsNoCompileWaiting() throws IOException {
+    Keyring keyring = Keyring.open(SITE.settings, SITE.database);
+    try (InputStream stalled = SITE.ask("resources {}").body()) {
+      assertThat(SITE.queries.answerWithRealValues(TextNode.valueOf("nodes[count()] {}"), keyring))
+          .asString(UTF_8)
+          .isEqualTo("[{\"count\":6}]");
+      assertThat(stalled.read()).isEqualTo('[');
+    }
   }
 }

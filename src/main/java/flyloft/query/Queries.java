@@ -26,12 +26,16 @@ public final class Queries implements AutoCloseable {
   private final Duration nodePurgeTtl;
   private final int maxSize;
   private final QueryStore store;
+  // Apart, or a few slow dashboards would fail every catalog that calls puppetdb_query.
+  private final QueryStore forCompiles;
 
   public Queries(Settings settings, Database database) {
     timeout = settings.duration("query.timeout");
     nodePurgeTtl = RetentionSettings.from(settings).nodePurgeTtl();
     maxSize = (int) settings.bytes("query.max-size", 1 << 30);
-    store = new QueryStore(database, settings.number("query.pool-size", 1, 1000), timeout);
+    int poolSize = settings.number("query.pool-size", 1, 1000);
+    store = new QueryStore(database, poolSize, timeout);
+    forCompiles = new QueryStore(database, poolSize, timeout);
   }
 
   /** The root route's answer to a PQL string or an AST array, in an order that never varies. */
@@ -47,7 +51,7 @@ public final class Queries implements AutoCloseable {
   public byte[] answerWithRealValues(JsonNode query, Keyring keyring) {
     Statement statement =
         statement(query, new SqlCompiler.Context(NodeScope.ALL, nodePurgeTtl, true));
-    Session session = store.open(timeout);
+    Session session = forCompiles.open(timeout);
     Sql real = new RealValues(keyring).of(session, statement.sql());
     try (Answer answer = new Answer(session, statement.reading(real), Answer.Shape.ARRAY, false)) {
       return answer.readAllBytes();
@@ -137,5 +141,6 @@ public final class Queries implements AutoCloseable {
   @Override
   public void close() {
     store.close();
+    forCompiles.close();
   }
 }
