@@ -97,6 +97,28 @@ class ShortcutTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          true  | ['and',['=','catalog_environment','production'],['null?','catalog_timestamp',false]]
+          true  | ['not',['=','catalog_environment','none']]
+          true  | ['=','node_state','any']
+          true  | ['not',['=','node_state','active']]
+          false | ['=','node_state','inactive']
+          false | ['>','catalog_timestamp','2030-01-01']
+          false | ['null?','expired',true]
+          false | ['=',['fact','kernel'],'Linux']
+          """)
+  void nodesAreCountedFromTheirCounters(boolean taken, String filter) {
+    String general = "['and'," + filter + ",['null?','certname',false]]";
+    for (String query : countings("catalog_environment")) {
+      check("/nodes", "node_count", taken, query.formatted(filter), query.formatted(general));
+    }
+  }
+
   private static List<String> countings(String group) {
     return List.of(
         "{'query':['extract',[['function','count']],%s]}",

@@ -38,7 +38,8 @@ record Comparisons(Table table) {
   }
 
   Sql isNull(JsonNode target, boolean wanted) {
-    Column column = column(target);
+    Column column =
+        isTime(target) ? Column.of(table, table.fieldByPresence(target.asText())) : column(target);
     return column.type() == Type.JSON || column.type() == Type.DOCUMENT
         ? Sql.of("jsonb_typeof($1) " + (wanted ? "=" : "<>") + " 'null'", column.sql())
         : Sql.of(wanted ? "$1 IS NULL" : "$1 IS NOT NULL", column.sql());
@@ -176,12 +177,15 @@ record Comparisons(Table table) {
 
   /** Whether the test has one answer for all of any day in UTC. */
   private boolean splitsDays(String operator, JsonNode target, JsonNode value) {
-    if (!(operator.equals(">=") || operator.equals("<"))
-        || table.entity().find(target.asText()).filter(f -> f.type() == Type.TIME).isEmpty()) {
+    if (!(operator.equals(">=") || operator.equals("<")) || !isTime(target)) {
       return false;
     }
     Instant time = Timestamps.parse(value);
     return time.equals(time.truncatedTo(ChronoUnit.DAYS));
+  }
+
+  private boolean isTime(JsonNode target) {
+    return table.entity().find(target.asText()).filter(f -> f.type() == Type.TIME).isPresent();
   }
 
   private static boolean isKeyed(JsonNode target) {

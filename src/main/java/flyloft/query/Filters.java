@@ -187,12 +187,16 @@ final class Filters {
   }
 
   Sql active() {
-    table.nodeId();
+    // Only the nodes' own counters tell active nodes apart without their rows.
+    if (!table.entity().is(Entities.NODES)) {
+      table.nodeId();
+    }
     return table.sql("(node.deactivated IS NULL AND node.expired IS NULL)");
   }
 
   /** A node that is due to be purged counts as gone already. */
   private Sql inactive() {
+    table.nodeId();
     Duration kept = compiler.nodePurgeTtl();
     Sql inactive = Sql.of("NOT $1", active());
     return kept.isZero()

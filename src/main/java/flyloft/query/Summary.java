@@ -40,9 +40,27 @@ record Summary(Entity entity, String weight, Set<String> answers) {
               "noop_pending",
               Table.byDay("producer_timestamp")));
 
-  /** The reports' counters cover the whole fleet, so they serve only a caller who may see it. */
+  // The timestamps stand only for being there or not.
+  private static final Summary NODES =
+      new Summary(
+          Entity.onNode(
+              "nodes",
+              """
+              (SELECT nodes, catalog_environment, CAST(NULL AS timestamptz) AS expired,
+                 CASE WHEN NOT active THEN now() END AS deactivated,
+                 CASE WHEN has_catalog THEN now() END AS catalog_received_at
+               FROM node_count WHERE nodes > 0) AS node""",
+              Entities.NODES.field("catalog_environment"),
+              Entities.NODES.field("catalog_timestamp")),
+          "node.nodes",
+          Set.of("catalog_environment", Table.byPresence("catalog_timestamp")));
+
+  /**
+   * The counters of reports and nodes cover the whole fleet, so they serve only a caller who may
+   * see it.
+   */
   static Optional<Summary> of(Table table, NodeScope scope) {
-    return (scope.isAll() ? Stream.of(RESOURCES, REPORTS) : Stream.of(RESOURCES))
+    return (scope.isAll() ? Stream.of(RESOURCES, REPORTS, NODES) : Stream.of(RESOURCES))
         .filter(summary -> summary.entity.is(table.entity()))
         .filter(summary -> summary.answers.containsAll(table.used()))
         .findFirst();

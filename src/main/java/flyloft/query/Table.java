@@ -23,6 +23,11 @@ final class Table {
     return field + " by day";
   }
 
+  /** The same for a timestamp that is only tested for null. */
+  static String byPresence(String field) {
+    return field + " by presence";
+  }
+
   Entity entity() {
     return entity;
   }
@@ -40,6 +45,11 @@ final class Table {
 
   Field fieldByDay(String name) {
     used.add(byDay(name));
+    return entity.field(name);
+  }
+
+  Field fieldByPresence(String name) {
+    used.add(byPresence(name));
     return entity.field(name);
   }
 

@@ -163,7 +163,8 @@ class LimitedUserTest {
         db ->
             db.execute(
                 """
-        TRUNCATE node, environment, producer, resource, catalog_resource, edge_set, report, report_text,
+        TRUNCATE node, node_count, environment, producer, resource, catalog_resource, edge_set,
+          report, report_text,
           report_count, event, fact_change, catalog_change, cached_catalog RESTART IDENTITY CASCADE
         """));
     Clock clock = Clock.fixed(Site.receivedAt(0), ZoneOffset.UTC);
