@@ -22,6 +22,7 @@ class DatabaseTest {
 
       assertThat(one(server, "SELECT n FROM kept")).isEqualTo("7");
       assertThat(one(server, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
+      assertThat(one(server, "SHOW max_locks_per_transaction")).isEqualTo("512");
     }
     assertThat(closedToOthers.resolve("with space/postgres/postmaster.pid")).doesNotExist();
   }

@@ -10,10 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
 import flyloft.db.TestPostgres;
+import flyloft.http.Problem;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -108,5 +110,41 @@ class RetentionTest {
     assertThatThrownBy(() -> collect(0, "resource-events-ttl: 15d"))
         .isInstanceOf(SettingException.class)
         .hasMessageContaining("resource-events-ttl");
+  }
+
+  @Test
+  void aWrongClockCannotAddDaysWithoutEnd() {
+    for (int days = 1; days <= 101; days++) {
+      stored.apply(facts("ahead", day(days), "{\"v\": " + days + "}"));
+    }
+
+    assertThatThrownBy(() -> stored.apply(facts("ahead", day(102), "{}")))
+        .isInstanceOfSatisfying(Problem.class, far -> assertThat(far.status()).isEqualTo(400))
+        .hasMessageContaining("producer_timestamp is on 2030-04-22");
+    stored.apply(facts("punctual", NOON, "{}"));
+    assertThat(stored.apply(facts("punctual", day(1), "{\"v\": 1}"))).isTrue();
+  }
+
+  @Test
+  void theNodesCountersFollowEveryChange() {
+    String counted =
+        """
+        SELECT concat_ws(' ', active, has_catalog, catalog_environment, sum(nodes)) FROM node_count
+        GROUP BY active, has_catalog, catalog_environment HAVING sum(nodes) <> 0
+        """;
+    List.of("a", "b", "c").forEach(certname -> stored.apply(catalog(certname, NOON, "x")));
+    stored.apply(facts("bare", NOON, "{}"));
+    Catalog same = (Catalog) catalog("a", day(6), "x");
+    CatalogHeader moved = new CatalogHeader("test", null, "1", null, null, null, null);
+    stored.apply(new Catalog("a", day(6), moved, same.digest(), same.content()));
+    stored.apply(new Deactivation("b", day(1)));
+    assertThat(stored.column(counted))
+        .containsExactlyInAnyOrder("t t test 1", "t t production 1", "f t production 1", "t f 1");
+
+    collect(8, "");
+    stored.apply(facts("c", day(9), "{}"));
+    stored.inventory.delete("b");
+    assertThat(stored.column(counted))
+        .containsExactlyInAnyOrder("t t test 1", "t t production 1", "f f 1");
   }
 }

@@ -80,7 +80,12 @@ final class ManagedPostgres implements AutoCloseable {
 
   private void start() throws IOException {
     Path log = cluster.resolve("postgres.log");
-    String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories=";
+    // A query locks each day's partitions and their indexes, and the default runs out at months.
+    String options =
+        "-p "
+            + port
+            + " -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+            + " -c max_locks_per_transaction=512";
     PostgresPrograms.Result result =
         programs.run(
             "pg_ctl",

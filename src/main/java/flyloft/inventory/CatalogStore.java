@@ -80,7 +80,7 @@ record CatalogStore(Keyring keyring, FactStore facts, ResourceStore resources) {
       Handle tx, Node node, Catalog catalog, CatalogContent content, Known secrets, Instant now) {
     boolean known = node.catalog() != null;
     if (known) {
-      Partitions.ensure(tx, catalog.producedAt(), "catalog_change");
+      Partitions.ensure(tx, catalog.producedAt(), now, "catalog_change");
     }
     ResourceStore.Stored stored = resources.add(tx, content, secrets.redactor());
     ObjectNode version = Json.MAPPER.createObjectNode().put("version", catalog.header().version());

@@ -121,7 +121,7 @@ record FactStore(Keyring keyring, Secrets secrets, Set<String> volatileNames) {
     Factset facts = parts.facts();
     boolean known = node.facts() != null;
     if (known) {
-      Partitions.ensure(tx, facts.producedAt(), "fact_change");
+      Partitions.ensure(tx, facts.producedAt(), now, "fact_change");
     }
     Redactor redactor = secrets.forFacts(tx, at, facts.certname(), parts.stable());
     ObjectNode copy = redactor.facts(parts.stable());

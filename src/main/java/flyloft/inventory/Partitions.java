@@ -1,5 +1,6 @@
 package flyloft.inventory;
 
+import flyloft.http.Problem;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -12,20 +13,37 @@ final class Partitions {
   private static final String LOCK =
       "SELECT pg_advisory_xact_lock(CAST(CAST('report' AS regclass) AS bigint))";
 
+  private static final int MOST_FUTURE_DAYS = 100;
+
   private Partitions() {}
 
-  static void ensure(Handle tx, Instant time, String... tables) {
+  static void ensure(Handle tx, Instant time, Instant now, String... tables) {
     LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
     if (missing(tx, day, tables).isEmpty()) {
       return;
     }
     tx.execute(LOCK);
+    limitFuture(tx, tables[0], day, now);
     for (String table : missing(tx, day, tables)) {
       // Unlike CREATE TABLE ... PARTITION OF, this does not wait for running queries.
       tx.execute("CREATE TABLE %s (LIKE %s)".formatted(name(table, day), table));
       tx.execute(
           "ALTER TABLE %s ATTACH PARTITION %s FOR VALUES FROM ('%s 00:00Z') TO ('%s 24:00Z')"
               .formatted(table, name(table, day), day, day));
+    }
+  }
+
+  /** Retention never comes to such days, and every query pays for each partition. */
+  private static void limitFuture(Handle tx, String table, LocalDate day, Instant now) {
+    LocalDate tomorrow = LocalDate.ofInstant(now, ZoneOffset.UTC).plusDays(1);
+    if (day.isAfter(tomorrow)
+        && days(tx, table).stream()
+                .filter(known -> known.isAfter(tomorrow) && !known.equals(day))
+                .count()
+            >= MOST_FUTURE_DAYS) {
+      throw Problem.invalid(
+          "The producer_timestamp is on %s, and data is already stored for %d other future days"
+              .formatted(day, MOST_FUTURE_DAYS));
     }
   }
 
@@ -46,6 +64,10 @@ final class Partitions {
   /** The days of a table that ended by this time. */
   static List<LocalDate> endedBy(Handle db, String table, Instant time) {
     LocalDate today = LocalDate.ofInstant(time, ZoneOffset.UTC);
+    return days(db, table).stream().filter(today::isAfter).toList();
+  }
+
+  private static List<LocalDate> days(Handle db, String table) {
     return db
         .createQuery(
             """
@@ -57,7 +79,6 @@ final class Partitions {
         .list()
         .stream()
         .map(day -> LocalDate.parse(day, DateTimeFormatter.BASIC_ISO_DATE))
-        .filter(today::isAfter)
         .toList();
   }
 

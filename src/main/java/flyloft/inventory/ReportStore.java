@@ -127,7 +127,7 @@ record ReportStore(Keyring keyring) {
             .mapTo(boolean.class)
             .one();
     if (!known) {
-      Partitions.ensure(tx, produced, "report", "report_count", "report_text", "event");
+      Partitions.ensure(tx, produced, now, "report", "report_count", "report_text", "event");
       ArrayNode events = Json.MAPPER.createArrayNode();
       parts.events().forEach(it -> events.add(Copy.of(it, parts.known().redactor()).row(keyring)));
       bind(tx.createUpdate(ADD), parts, now)
