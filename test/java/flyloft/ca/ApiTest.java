@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.access.Caller;
+import flyloft.archive.Sample;
 import flyloft.audit.Actor;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.Pem;
@@ -213,6 +214,27 @@ class ApiTest extends CommandFixture {
     assertThat(walk("/registrations", "space", "name"))
         .containsExactly("puppet-ca a.test", "vpn phone");
     assertThat(walk("/ca-authorities", "name")).hasSize(4);
+  }
+
+  @Test
+  void aRuleDoesNotDecommissionAServerOrAUser() {
+    for (String node : List.of("a.test", "ann.test")) {
+      request(Csrs.of(node));
+      admin.send("POST /certificates/" + node + "/sign").ok();
+    }
+    admin.send("POST /users", "{'name': 'ann', 'certname': 'ann.test'}").ok();
+    for (String node : List.of("a.test", "ann.test", "server1")) {
+      api.services.inventory().apply(Sample.facts(node, Instant.now()).command());
+    }
+    Sender web = api.user("web", "nodes:write", "certificates:write if name ~ .");
+
+    for (String node : List.of("ann.test", "server1")) {
+      web.send("POST /nodes/" + node + "/decommission").refused(403, "without a rule");
+      assertThat(server.state(node)).isEqualTo("signed");
+    }
+    assertThat(web.send("POST /nodes/a.test/decommission").ok().get("removed"))
+        .hasToString("[\"certificate\",\"data\"]");
+    assertThat(admin.send("GET /nodes").items("name")).containsExactly("ann.test", "server1");
   }
 
   @Test

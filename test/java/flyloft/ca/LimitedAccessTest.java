@@ -25,7 +25,9 @@ class LimitedAccessTest extends CommandFixture {
 
   @AutoClose
   private final TestApi api =
-      new TestApi(Settings.parse(hocon("puppetdb.allow-read: [board.test]")));
+      new TestApi(
+          Settings.parse(
+              hocon("puppetdb.allow-read: [board.test], secrets.compilers: [old.test]")));
 
   private final Sender web =
       api.user("web", "certificates:read" + RULE, "certificates:write" + RULE);
@@ -142,6 +144,7 @@ class LimitedAccessTest extends CommandFixture {
             "alice.test",
             "proxy.test",
             "board.test",
+            "old.test",
             "portal.test",
             "deploy.test",
             "a.ops.test",

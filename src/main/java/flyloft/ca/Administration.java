@@ -1,20 +1,16 @@
 package flyloft.ca;
 
-import flyloft.audit.Actor;
 import flyloft.ca.authority.Directory;
 import flyloft.ca.authority.Space;
 import flyloft.ca.enrol.Enrolment;
 import flyloft.ca.enrol.Events;
-import flyloft.ca.enrol.Ledger;
 import flyloft.ca.enrol.Removal;
 import flyloft.ca.policy.Policies;
 import flyloft.ca.policy.Policies.Rules;
-import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.secrets.Keyring;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -59,15 +55,5 @@ public record Administration(
                 : policies.of(space.name()),
         events,
         ca.settings().maxPending());
-  }
-
-  /**
-   * Revokes an agent's certificates, and removes its certificate, request and registration. It
-   * checks no permission. Returns what was known of the name before, or nothing without a CA.
-   */
-  public Optional<Standing> decommission(Actor actor, String name) {
-    return directory()
-        .findSpace(Space.AGENTS)
-        .map(space -> removal().change(actor, space, name, Ledger::forget));
   }
 }

@@ -189,6 +189,7 @@ public record CertificateAccess(Settings settings, Optional<Administration> runn
   private boolean isAllowListed(String name) {
     return settings.texts("puppetdb.allow").contains(name)
         || settings.texts("puppetdb.allow-read").contains(name)
+        || settings.texts("secrets.compilers").contains(name)
         || administration().terms().get().singlesOut(name);
   }
 

@@ -136,7 +136,8 @@ final class NodeEndpoints {
   private static Decommissioned decommission(Services services, Call call, Named in) {
     Caller caller = call.caller();
     NodeScope scope = caller.nodes(NODES_WRITE).and(caller.nodes(CERTIFICATES_WRITE, Space.AGENTS));
-    return Scopes.changeable(services, call, scope).decommission(in.name, services.ca().get());
+    return Scopes.changeable(services, call, scope)
+        .decommission(in.name, () -> services.certificates().decommission(caller, in.name));
   }
 
   private static RulePreview preview(Services services, Call call, Tried in) {

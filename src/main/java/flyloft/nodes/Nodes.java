@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Doc;
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
-import flyloft.ca.Administration;
 import flyloft.ca.store.CertificateStore.Standing;
 import flyloft.catalog.CacheDropStore;
 import flyloft.catalog.CacheDropStore.Dropped;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -65,13 +65,17 @@ public record Nodes(Database database, Inventory inventory, Actor actor, NodeSco
         });
   }
 
-  /** It is safe to repeat. Only a caller without a limit may name a node that has no data. */
-  public Decommissioned decommission(String name, Optional<Administration> ca) {
+  /**
+   * It is safe to repeat. Only a caller without a limit may name a node that has no data.
+   *
+   * @param ca removes the name there, and gives what was known of it, or nothing without a CA
+   */
+  public Decommissioned decommission(String name, Supplier<Optional<Standing>> ca) {
     if (!scope.isAll()) {
       database.run(db -> require(db, name));
     }
     // The certificate goes first, so that the node cannot send its data again.
-    Optional<Standing> before = ca.flatMap(own -> own.decommission(actor, name));
+    Optional<Standing> before = ca.get();
     List<Part> removed = new ArrayList<>();
     before.flatMap(Standing::certificate).ifPresent(unused -> removed.add(Part.CERTIFICATE));
     before.filter(Standing::requested).ifPresent(unused -> removed.add(Part.REQUEST));
