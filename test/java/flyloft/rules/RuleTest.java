@@ -193,6 +193,8 @@ class RuleTest {
           ['=', ['fact', 'a', -1], 'x']       | an index
           ['<', 'name', 'x']                  | numbers
           ['~', 'name', '((a{999}){999}){999}'] | too large
+          ['~', 'name', '(((a{999}){9}){9}){9}'] | too large
+          ['~', 'name', '(a{1,999}){999,}']   | too large
           """)
   void aBadRuleIsRefusedByCause(String rule, String cause) {
     assertThatThrownBy(() -> Rule.parse(json(rule)))
@@ -214,5 +216,20 @@ class RuleTest {
 
     assertThat(Rule.parse(json("['=', ['fact', 'trusted', 'certname'], 'b']")).matches(liar))
         .isFalse();
+  }
+
+  @Test
+  void theRegexesOfARuleShareOneLimitOnTheirSize() {
+    ArrayNode rule = Json.MAPPER.createArrayNode().add("or");
+    for (int term = 0; term < 500; term++) {
+      rule.addArray().add("~").add("name").add("^(\\d{1,3}\\.){3}\\d{1,3}$");
+    }
+    assertThat(Rule.parse(rule).fields()).hasSize(500);
+
+    for (String regex : List.of("a{999}".repeat(99), "a{999}\\Q\\E{999}", "\\pL".repeat(333))) {
+      ArrayNode larger = rule.deepCopy();
+      larger.addArray().add("~").add("name").add(regex);
+      assertThatThrownBy(() -> Rule.parse(larger)).hasMessageContaining("too large");
+    }
   }
 }

@@ -19,12 +19,14 @@ final class RuleParser {
   private static final Pattern TEXT_FORM =
       Pattern.compile(
           "(?s)\\s*([^\\s=~<>!]+)\\s*(!?=|!?~|<=?|>=?)\\s*(\"[^\"]*\"|[^\\s=\"]\\S*)\\s*");
-  // RE2/J expands counted repeats, so nested ones could fill the heap.
-  private static final Pattern NESTED_REPEAT =
-      Pattern.compile("(?s)\\{[0-9].*\\)\\{[0-9]*,?[0-9]{2}");
-  private static final Pattern COUNTED_GROUPS = Pattern.compile("(?s)(\\)\\{[0-9].*){4}");
+  private static final int MAX_EXPANDED = 100_000;
+  // A repeat after a parenthesis, or after an empty \Q\E, may repeat other repeats.
+  private static final Pattern COSTLY =
+      Pattern.compile("(\\)|\\\\E)?\\{(?:\\d+,)?(\\d+),?\\}|\\\\[pP]");
+  private static final int UNICODE_CLASS_SIZE = 200;
 
   private int terms;
+  private double expanded;
 
   /** One comparison. A path without a source is a fact's, and a number in it is an index. */
   static JsonNode fromText(String text) {
@@ -84,7 +86,7 @@ final class RuleParser {
     return rule.valueStream().skip(1).map(inner -> parse(inner, depth + 1)).toList();
   }
 
-  private static Rule comparison(String operator, JsonNode rule) {
+  private Rule comparison(String operator, JsonNode rule) {
     require(
         rule.size() == 3 && isText(rule.path(2)), rule, "a comparison takes a field and a string");
     Field field = field(rule.path(1));
@@ -99,17 +101,32 @@ final class RuleParser {
     return new Rule.Order(field, operator, new BigDecimal(value));
   }
 
-  private static Pattern regex(String regex, JsonNode rule) {
+  private Pattern regex(String regex, JsonNode rule) {
     require(regex.length() <= MAX_REGEX, rule, "a regex has at most " + MAX_REGEX + " characters");
-    require(
-        !NESTED_REPEAT.matcher(regex).find() && !COUNTED_GROUPS.matcher(regex).find(),
-        rule,
-        "its counted repeats are too large");
+    expanded += expandedSize(regex);
+    require(expanded <= MAX_EXPANDED, rule, "the regexes and their counted repeats are too large");
     try {
       return Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {
       throw wrong(rule, "the regex is not valid: " + e.getDescription());
     }
+  }
+
+  /** An upper estimate. RE2/J writes counted repeats out, so a short regex could fill the heap. */
+  private static double expandedSize(String regex) {
+    double size = regex.length();
+    double copies = 1;
+    Matcher part = COSTLY.matcher(regex);
+    while (part.find()) {
+      if (part.group(2) == null) {
+        size += UNICODE_CLASS_SIZE;
+      } else if (part.group(1) == null) {
+        size += Double.parseDouble(part.group(2));
+      } else {
+        copies *= Math.max(1, Double.parseDouble(part.group(2)));
+      }
+    }
+    return size * copies;
   }
 
   private static Field field(JsonNode path) {
