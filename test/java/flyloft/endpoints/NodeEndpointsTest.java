@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.archive.Sample;
 import flyloft.db.Cluster;
+import flyloft.db.TestPostgres;
 import flyloft.endpoints.TestApi.Answer;
 import flyloft.endpoints.TestApi.Sender;
 import flyloft.http.Json;
@@ -228,6 +229,26 @@ class NodeEndpointsTest {
 
     assertThat(walk("/cache", "node")).isEmpty();
     assertThat(audited()).hasSize(4).endsWith("admin cache.drop db1");
+  }
+
+  @Test
+  void aDropsRuleRunsUnderTheTimeLimitOfQueries() {
+    try (TestApi hasty = new TestApi(TestPostgres.settings("query.timeout: 1s"))) {
+      Sender ann = hasty.user("ann", "*");
+      String body = "{'rule': 'role = web'}";
+
+      hasty
+          .services
+          .database()
+          .inTransaction(
+              tx -> {
+                tx.execute("LOCK TABLE fact");
+                tx.execute("SET LOCAL idle_in_transaction_session_timeout = '20s'");
+                ann.send("POST /cache/drop", body).refused(500, "time limit");
+              });
+    }
+    assertThat(admin.send("POST /cache/drop", "{'rule': 'role = none'}").ok().get("nodes").asInt())
+        .isZero();
   }
 
   @Test

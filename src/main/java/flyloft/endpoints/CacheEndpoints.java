@@ -17,6 +17,7 @@ import flyloft.http.Problem;
 import flyloft.nodes.CacheListStore;
 import flyloft.nodes.CacheListStore.CachedNode;
 import flyloft.nodes.Rows;
+import flyloft.query.NodeScope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,11 @@ final class CacheEndpoints {
   }
 
   private static Dropped drop(Services services, Call call, Unwanted in) {
-    return Scopes.changeable(services, call, Scopes.of(services, call, CACHE_WRITE, in.rule))
-        .dropCached(in.node, in.environment, in.rule);
+    NodeScope scope = Scopes.of(services, call, CACHE_WRITE, in.rule);
+    if (in.rule != null) {
+      // While a drop runs, every compile waits before its catalog is cached.
+      scope = new Rows(services.queries(), scope).settled();
+    }
+    return Scopes.changeable(services, call, scope).dropCached(in.node, in.environment, in.rule);
   }
 }

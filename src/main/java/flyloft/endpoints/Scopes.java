@@ -30,7 +30,7 @@ final class Scopes {
     NodeScope readable =
         permission == NODES_READ ? granted : granted.and(call.caller().nodes(NODES_READ));
     Rule parsed = Rule.parse(rule);
-    return readable.and(services.database().query(db -> RuleSql.checkedScope(db, parsed)));
+    return readable.and(services.queries().read(db -> RuleSql.checkedScope(db, parsed)));
   }
 
   static Rows readable(Services services, Call call, @Nullable JsonNode rule) {

@@ -91,6 +91,18 @@ public record Rows(Queries queries, NodeScope scope) {
     return RECORDS.convertValue(row, type);
   }
 
+  /** The nodes that are in the scope now, so that a write need not wait for a slow rule. */
+  public NodeScope settled() {
+    String ids =
+        queries.read(
+            db ->
+                scope
+                    .applyTo(db.createQuery("SELECT CAST(ARRAY(<scope>) AS text)"))
+                    .mapTo(String.class)
+                    .one());
+    return new NodeScope("{node} = ANY (CAST(? AS integer[]))", List.of(ids));
+  }
+
   /** Refuses with 404. */
   void requireNode(String name) {
     if (find("SELECT id FROM node WHERE certname = :name AND id IN (<scope>)", new Named(name))
