@@ -164,4 +164,13 @@ class AccessTest {
             "admin token 1 192.0.2.7 user.delete b@example.test",
             "admin token 1 192.0.2.7 user.create b@example.test");
   }
+
+  @Test
+  void aPasswordIsNotSetOnAUserWhoHasChanged() {
+    admin
+        .with("if-match", "\"0\"")
+        .send("PUT /users/admin/password", "{'password': 'twelve letters'}")
+        .refused(412, "");
+    assertThat(api.column("SELECT name FROM account WHERE password_hash IS NOT NULL")).isEmpty();
+  }
 }

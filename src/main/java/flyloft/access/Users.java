@@ -81,10 +81,6 @@ public record Users(Database database) {
   }
 
   /** Also ends the user's sessions, since whoever knew the old password may hold one. */
-  public void setPassword(Actor actor, String name, String password) {
-    setPassword(actor, name, password, Precondition.NONE);
-  }
-
   public void setPassword(Actor actor, String name, String password, Precondition precondition) {
     String hash = Passwords.hash(password);
     database.inTransaction(

@@ -66,7 +66,9 @@ final class UserEndpoints {
             .does(
                 Password.class,
                 (services, call, in) ->
-                    services.users().setPassword(call.actor(), in.name, in.password)),
+                    services
+                        .users()
+                        .setPassword(call.actor(), in.name, in.password, call.precondition())),
         Route.of("DELETE /users/{name}", ACCESS_WRITE, "Removes a user and their tokens.")
             .command("user remove NAME")
             .does(
