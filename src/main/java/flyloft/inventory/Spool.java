@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -86,7 +87,7 @@ public final class Spool {
   }
 
   private synchronized void add(byte[] sealed) {
-    TreeMap<Long, Long> waiting = files();
+    NavigableMap<Long, Long> waiting = files();
     if (bytes + sealed.length > limit) {
       throw refusal("the spool is full (flyloft.inventory.spool-size)");
     }
@@ -188,7 +189,7 @@ public final class Spool {
     return dir.resolve(String.format(Locale.ROOT, "%018d", number));
   }
 
-  private TreeMap<Long, Long> files() {
+  private NavigableMap<Long, Long> files() {
     if (files == null) {
       TreeMap<Long, Long> found = new TreeMap<>();
       try (Stream<Path> listed = Files.isDirectory(dir) ? Files.list(dir) : Stream.empty()) {
