@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The requests behind Puppetboard's pages and Bolt's inventory, for one environment. */
 final class DashboardQueries {
@@ -32,6 +33,10 @@ final class DashboardQueries {
 
   /** {@code report} is the hash of a report with events. */
   static List<Query> of(String certname, String report, Instant now) {
+    return Stream.concat(onNodesAndReports(certname, report, now).stream(), onFactsAndCatalogs(certname).stream()).toList();
+  }
+
+  private static List<Query> onNodesAndReports(String certname, String report, Instant now) {
     String node = "['=','certname','" + certname + "']";
     Instant midnight = now.truncatedTo(ChronoUnit.DAYS);
     String today =
@@ -99,7 +104,11 @@ final class DashboardQueries {
             "reports",
             "query=['or',['=','hash','%s'],['=','configuration_version','%1$s']]"
                 .formatted(report)),
-        query("one report's events", Kind.PAGED, "events", "query=['=','report','" + report + "']"),
+        query("one report's events", Kind.PAGED, "events", "query=['=','report','" + report + "']"));
+  }
+
+  private static List<Query> onFactsAndCatalogs(String certname) {
+    return List.of(
         query("fact names", Kind.SUMMARY, "fact-names"),
         query("all facts", Kind.UNPAGED, "facts", "query=" + PRODUCTION),
         query("one fact", Kind.UNPAGED, "facts/kernelrelease", "query=" + PRODUCTION),
