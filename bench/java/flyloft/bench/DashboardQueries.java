@@ -33,7 +33,10 @@ final class DashboardQueries {
 
   /** {@code report} is the hash of a report with events. */
   static List<Query> of(String certname, String report, Instant now) {
-    return Stream.concat(onNodesAndReports(certname, report, now).stream(), onFactsAndCatalogs(certname).stream()).toList();
+    return Stream.concat(
+            onNodesAndReports(certname, report, now).stream(),
+            onFactsAndCatalogs(certname).stream())
+        .toList();
   }
 
   private static List<Query> onNodesAndReports(String certname, String report, Instant now) {
@@ -104,7 +107,8 @@ final class DashboardQueries {
             "reports",
             "query=['or',['=','hash','%s'],['=','configuration_version','%1$s']]"
                 .formatted(report)),
-        query("one report's events", Kind.PAGED, "events", "query=['=','report','" + report + "']"));
+        query(
+            "one report's events", Kind.PAGED, "events", "query=['=','report','" + report + "']"));
   }
 
   private static List<Query> onFactsAndCatalogs(String certname) {

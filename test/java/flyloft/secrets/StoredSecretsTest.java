@@ -184,6 +184,10 @@ class StoredSecretsTest {
     for (String filter : List.of("certname = 'one'", "title = '" + SECRET + "'")) {
       assertThat(over("compiler", filter)).startsWith("403").contains("secrets.compilers");
     }
+    Compilers compilers = new Compilers(site.settings, site.keyring);
+    assertThat(List.of("trusted", "dashboard", "compiler"))
+        .filteredOn(name -> compilers.includes(new Client(name, true, null, ""), site.database))
+        .containsExactly("trusted", "compiler");
   }
 
   private String over(String certname, String filter) {

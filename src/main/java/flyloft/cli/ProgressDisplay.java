@@ -25,6 +25,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   private String share = "";
   private Instant nextLine = Instant.now().plus(BETWEEN_LINES);
 
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   ProgressDisplay(PrintWriter err, String task) {
     this.err = err;
     this.task = task;

@@ -12,6 +12,7 @@ final class SecretInput {
   private SecretInput() {}
 
   /** From the terminal twice, or else all of standard input, without a BOM or its last newline. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   static String read(String name) throws IOException {
     Console terminal = System.console();
     if (terminal == null) {

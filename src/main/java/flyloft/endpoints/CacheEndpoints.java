@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** /cache */
 final class CacheEndpoints {
-  private static final String BY_RULE = RULE + " It also needs nodes:read.";
+  static final String BY_RULE = RULE + " It also needs nodes:read.";
 
   private record Filter(
       @Doc("A part of the node's name.") @Nullable String search,
       @Doc(ENVIRONMENT) @Nullable String environment,
       @Doc(BY_RULE) @Nullable JsonNode rule) {}
 
-  private record Unwanted(
+  record Unwanted(
       @Doc("Only this node's.") @Nullable String node,
       @Doc(ENVIRONMENT) @Nullable String environment,
       @Doc(BY_RULE) @Nullable JsonNode rule,

@@ -84,6 +84,10 @@ public final class Forwarding implements AutoCloseable {
         : Optional.empty();
   }
 
+  public boolean relaysQueries() {
+    return settings.queries();
+  }
+
   /** Present if {@code forwarding.queries} is on. The path is as the client sent it. */
   public Optional<Response> query(Request request) {
     return settings.queries()

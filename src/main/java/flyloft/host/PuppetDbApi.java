@@ -5,6 +5,7 @@ import flyloft.archive.Archives;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.forwarding.Forwarding;
+import flyloft.http.Client;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Wires PuppetDB's API: /pdb on the host's port, and the extra listeners. */
 public final class PuppetDbApi implements AutoCloseable {
@@ -65,7 +67,9 @@ public final class PuppetDbApi implements AutoCloseable {
             new Retention(RetentionSettings.from(all), database, clock),
             database,
             new ArchiveRoute(actor -> new Archives(inventory, database, clock, actor), clock));
-    QueryRoutes local = new QueryRoutes(queries, new Compilers(all, keyring));
+    Compilers compilers = new Compilers(all, keyring);
+    QueryRoutes local = new QueryRoutes(queries, compilers);
+    Predicate<Client> compiles = client -> compilers.includes(client, database);
     mbeans =
         new Mbeans(ManagementFactory.getPlatformMBeanServer(), queries, commands, status.spooled());
     routes =
@@ -74,7 +78,8 @@ public final class PuppetDbApi implements AutoCloseable {
             puppet.get("certname"),
             new Callers(database),
             (request, scope) ->
-                relayed(forwarding, request, scope).orElseGet(() -> local.handle(request, scope)),
+                relayed(forwarding, request, scope, compiles)
+                    .orElseGet(() -> local.handle(request, scope)),
             commands,
             admin,
             status,
@@ -90,10 +95,12 @@ public final class PuppetDbApi implements AutoCloseable {
     return InventorySettings.from(settings).enabled() ? "on" : "idle: it needs the inventory";
   }
 
-  // Another PuppetDB knows nothing of scopes.
+  // Another PuppetDB knows nothing of scopes, and its redacted copy must not reach a catalog.
   private static Optional<Response> relayed(
-      Forwarding forwarding, Request request, NodeScope scope) {
-    return scope.equals(NodeScope.ALL) ? forwarding.query(request) : Optional.empty();
+      Forwarding forwarding, Request request, NodeScope scope, Predicate<Client> compiles) {
+    return forwarding.relaysQueries() && scope.isAll() && !compiles.test(request.client())
+        ? forwarding.query(request)
+        : Optional.empty();
   }
 
   /**

@@ -1,6 +1,7 @@
 package flyloft.query;
 
 import flyloft.config.Settings;
+import flyloft.db.Database;
 import flyloft.http.Client;
 import flyloft.http.Problem;
 import flyloft.secrets.Keyring;
@@ -25,6 +26,18 @@ public final class Compilers {
   public Compilers(Settings settings, Keyring keyring) {
     listed = settings.texts("secrets.compilers");
     real = new RealValues(keyring);
+  }
+
+  /** Whether this client is such a server, listed or not. */
+  public boolean includes(Client client, Database database) {
+    return client.authenticated()
+        && (listed.contains(client.name())
+            || database.query(
+                    db ->
+                        db.select(IS_UNLISTED.replace("$1", "?"), client.name())
+                            .mapTo(long.class)
+                            .one())
+                > 0);
   }
 
   /** What to run in this session in place of each of the client's statements. */
