@@ -284,6 +284,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=Pacific/Chatham -Djava.util.logging.config.file=test/resources/logging.properties</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
