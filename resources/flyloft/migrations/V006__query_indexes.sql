@@ -2,6 +2,9 @@
 -- as a hash are indexed, so most sites write nothing here.
 CREATE INDEX ON report (configuration_version) WHERE length(configuration_version) = 40;
 
+-- For the names of facts, which leave out those that hold nothing.
+CREATE INDEX ON fact (name) WHERE value IS NULL OR value <> '{}' AND value <> '[]';
+
 -- The rare events, such as audits, that a node's row does not count.
 CREATE INDEX ON event (report_hash) WHERE status NOT IN ('success', 'failure', 'noop', 'skipped');
 

@@ -1,6 +1,8 @@
 package flyloft.host;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 import static org.awaitility.Awaitility.await;
 
 import flyloft.catalog.Scratch;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -87,7 +90,7 @@ class ReloadIT {
   }
 
   @Test
-  void withoutPostgresACatalogIsRefusedForNowAndFilesAreServed() {
+  void withoutPostgresACatalogIsRefusedForNowAndTheRestGoesOn() throws IOException {
     scratch.assertMissThenHit("new", "1");
     var node = sandbox.node(Scratch.NODE);
     // With its facts given and nothing to save, only the collector needs the database.
@@ -102,8 +105,26 @@ class ReloadIT {
     assertThat(sandbox.admin().send(collecting).status()).isEqualTo(503);
     node.get("/puppet/v3/file_metadatas/plugins?environment=production").orThrow();
     assertThat(sandbox.cli("flyloft", "status").status()).isEqualTo(1);
+    String report =
+        Reports.report(Scratch.NODE, 1).put("configuration_version", "spooled").toString();
+    node.send(
+            Call.put(
+                "/puppet/v3/report/" + Scratch.NODE + "?environment=production",
+                "application/json",
+                report))
+        .orThrow();
+    Path spool = sandbox.directory().resolve("server1/data/spool");
+    try (Stream<Path> files = Files.list(spool)) {
+      assertThat(files).singleElement(PATH).content(ISO_8859_1).doesNotContain("spooled");
+    }
+
     sandbox.reload();
+
     scratch.assertHit("1");
+    await().untilAsserted(() -> assertThat(spool).isEmptyDirectory());
+    assertThat(sandbox.admin().get("/pdb/query/v4/reports").orThrow().json())
+        .filteredOn(stored -> stored.path("configuration_version").asText().equals("spooled"))
+        .hasSize(1);
   }
 
   private Path configure(String settings) throws IOException {

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import flyloft.api.Api;
+import flyloft.api.Endpoint;
 import flyloft.audit.Actor;
 import flyloft.catalog.Scratch;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.endpoints.Endpoints;
+import flyloft.endpoints.Services;
 import flyloft.sandbox.Outcome;
 import flyloft.sandbox.Reply;
 import flyloft.sandbox.Sandbox;
@@ -110,6 +114,8 @@ class CanaryIT {
     assertFilesClean(settings.path("data-dir"));
     assertThat(answers()).contains("+password = [redacted]", "+encoded = [redacted]");
     assertClean("the answers", answers());
+    assertThat(ownAnswers()).contains("+password = [redacted]");
+    assertClean("the API's answers", ownAnswers());
   }
 
   private String run(String certname, Scratch code) {
@@ -137,6 +143,36 @@ class CanaryIT {
         .map(path -> sandbox.admin().get(path).orThrow().text())
         .toList()
         .toString();
+  }
+
+  /** Of every GET in the route table. One whose path names something else answers with an error. */
+  private String ownAnswers() {
+    StringBuilder answers = new StringBuilder();
+    for (String certname : List.of(GIVER, TAKER)) {
+      String report =
+          sandbox
+              .admin()
+              .get("/pdb/query/v4/nodes/" + certname)
+              .orThrow()
+              .json()
+              .path("latest_report_hash")
+              .asText();
+      for (Endpoint<Services> endpoint : Endpoints.all()) {
+        if (endpoint.route().method().equals("GET")) {
+          String path =
+              endpoint
+                  .route()
+                  .path()
+                  .replace("{name}", certname)
+                  .replace("{hash}", report)
+                  .replace("{fact}", "canary_token")
+                  .replaceAll("\\{\\w+}", "1");
+          String limit = endpoint.shape() == Endpoint.Shape.LIST ? "?limit=1000" : "";
+          answers.append(sandbox.admin().get(Api.ROOT + path + limit).text());
+        }
+      }
+    }
+    return answers.toString();
   }
 
   // A managed Postgres has been read by pg_dump.

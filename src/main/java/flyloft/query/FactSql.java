@@ -81,7 +81,12 @@ final class FactSql {
           FROM known WHERE known.name IS NOT NULL)
         SELECT name FROM known WHERE name IS NOT NULL) AS known
         """,
-        Sql.of(value("fact") + " NOT IN ('{}', '[]') AND $1", scope.admits("fact.node_id")));
+        Sql.of(
+            // The first test is an index's, which skips a fact that is empty on every node.
+            "(fact.value IS NULL OR fact.value <> '{}' AND fact.value <> '[]') AND "
+                + value("fact")
+                + " NOT IN ('{}', '[]') AND $1",
+            scope.admits("fact.node_id")));
   }
 
   /** Equal values are walked once. They are compared as text, which tells 1 from 1.0. */
