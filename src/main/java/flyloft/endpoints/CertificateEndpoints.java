@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** /certificates */
 final class CertificateEndpoints {
-  private static final String NAME = "The certname.";
+  static final String NAME = "The certname.";
 
   private record Named(@Doc(NAME) String name, @Doc(SPACE) @Nullable String space) {}
 

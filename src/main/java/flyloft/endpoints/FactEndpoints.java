@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** /facts, and a node's facts. */
 final class FactEndpoints {
-  private static final String SEARCH = "A part of the fact's name.";
+  static final String SEARCH = "A part of the fact's name.";
 
   private record OfNode(@Doc(NODE) String name, @Doc(SEARCH) @Nullable String search) {
     FactListStore.OfNode filter() {

@@ -32,10 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** /nodes, /node-counts and /rules */
 final class NodeEndpoints {
-  private static final String SEARCH = "A part of the name.";
-  private static final String STATE = "active (the default), inactive or any.";
-  private static final String SILENCE =
-      "No report for this long means unreported. The default is 2h.";
+  static final String SEARCH = "A part of the name.";
+  static final String STATE = "active (the default), inactive or any.";
+  static final String SILENCE = "No report for this long means unreported. The default is 2h.";
 
   record Named(@Doc(NODE) String name) {}
 

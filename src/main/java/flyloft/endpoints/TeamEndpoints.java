@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** /teams and /permissions */
 final class TeamEndpoints {
-  private static final String NAME = "The team's name.";
+  static final String NAME = "The team's name.";
 
   private record Named(@Doc(NAME) String name) {}
 

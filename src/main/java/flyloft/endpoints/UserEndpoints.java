@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** /users */
 final class UserEndpoints {
-  private static final String CERTNAME = "A client certificate with this name acts as the user.";
+  static final String CERTNAME = "A client certificate with this name acts as the user.";
 
   private record Named(@Doc("The user's name.") String name) {}
 
