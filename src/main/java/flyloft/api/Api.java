@@ -1,7 +1,5 @@
 package flyloft.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.access.Caller;
 import flyloft.access.Callers;
@@ -61,7 +59,7 @@ public record Api<S>(
       return List.of();
     }
     return Stream.of(path.substring(ROOT.length() + 1).split("/"))
-        .map(raw -> new String(Params.unescape(raw.replace("+", "%2B").getBytes(UTF_8)), UTF_8))
+        .map(Params::unescapePath)
         .toList();
   }
 

@@ -2,11 +2,11 @@ package flyloft.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import flyloft.db.Columns;
 import flyloft.inventory.ReportText;
 import java.io.ByteArrayOutputStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.OffsetDateTime;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -170,7 +170,7 @@ public final class PayloadStore {
   private static Payload payload(ResultSet row, StatementContext unused) throws SQLException {
     return new Payload(
         row.getString("certname"),
-        row.getObject("produced_at", OffsetDateTime.class).toInstant(),
+        Columns.time(row, "produced_at"),
         row.getString("payload").getBytes(UTF_8));
   }
 

@@ -1,7 +1,7 @@
 package flyloft.forwarding;
 
+import flyloft.db.Columns;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ final class QueueStore {
                     row.getLong("id"),
                     row.getString("certname"),
                     row.getString("command"),
-                    row.getObject("produced_at", OffsetDateTime.class).toInstant()))
+                    Columns.time(row, "produced_at")))
         .list();
   }
 

@@ -71,6 +71,11 @@ public final class Params {
     return unescape(text, 0, text.length);
   }
 
+  /** Undoes the escaping of a path, where a plus sign is itself. */
+  public static String unescapePath(String text) {
+    return new String(unescape(text.replace("+", "%2B").getBytes(UTF_8)), UTF_8);
+  }
+
   // URLDecoder is several times slower on facts, where every third character is an escape.
   private static byte[] unescape(byte[] text, int from, int to) {
     byte[] plain = new byte[to - from];

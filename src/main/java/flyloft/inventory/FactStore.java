@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.db.Columns;
 import flyloft.http.Gzip;
 import flyloft.http.Json;
 import flyloft.inventory.NodeStore.Node;
@@ -15,7 +16,6 @@ import flyloft.secrets.Redactor;
 import flyloft.secrets.Secrets;
 import java.security.MessageDigest;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
@@ -238,7 +238,7 @@ record FactStore(Keyring keyring, Secrets secrets, Set<String> volatileNames) {
                   values.remove("trusted") instanceof ObjectNode trusted
                       ? trusted
                       : values.objectNode(),
-                  row.getObject(3, OffsetDateTime.class).toInstant());
+                  Columns.time(row, "facts_received_at"));
             })
         .findOne();
   }

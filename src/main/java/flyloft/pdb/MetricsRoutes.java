@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
+import flyloft.http.Params;
 import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -23,7 +24,7 @@ record MetricsRoutes(Mbeans mbeans, Clock clock) {
 
   Response handle(Request request) {
     Routing.requireMethod(request, "GET", "HEAD");
-    String path = RawPath.withoutLastSlash(RawPath.decoded(request.path()));
+    String path = RawPath.withoutLastSlash(Params.unescapePath(request.path()));
     if (path.startsWith(READ)) {
       return Response.json(200, read(path.substring(READ.length())));
     } else if (path.equals("/metrics/v2/list")) {

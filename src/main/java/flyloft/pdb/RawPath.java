@@ -1,7 +1,5 @@
 package flyloft.pdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import flyloft.http.Params;
 import flyloft.http.Problem;
 import java.util.regex.Matcher;
@@ -19,11 +17,7 @@ public final class RawPath {
 
   /** What auth.conf's rules are matched against, so that no other spelling slips past one. */
   public static String normalised(String path) {
-    return SLASHES.matcher(decoded(path)).replaceAll("/");
-  }
-
-  static String decoded(String path) {
-    return new String(Params.unescape(path.replace("+", "%2B").getBytes(UTF_8)), UTF_8);
+    return SLASHES.matcher(Params.unescapePath(path)).replaceAll("/");
   }
 
   /** pypuppetdb leaves a title's or a value's slashes bare, as in resources/File//etc/motd. */
@@ -42,7 +36,7 @@ public final class RawPath {
 
   /** Such a path is one route to auth.conf, and another to Jetty or to a PuppetDB behind us. */
   static void refuseDotSegments(String path) {
-    if (DOT_SEGMENT.matcher(decoded(path)).find()) {
+    if (DOT_SEGMENT.matcher(Params.unescapePath(path)).find()) {
       throw Problem.invalid("The path has a . or .. segment: give such a value in the query");
     }
   }

@@ -1,7 +1,5 @@
 package flyloft.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.http.Params;
 import flyloft.http.Problem;
@@ -90,8 +88,7 @@ record Route(
         Pattern.compile("/")
             .splitAsStream(rawPath.substring(ROOT_PATH.length()))
             .filter(segment -> !segment.isEmpty())
-            .map(segment -> segment.replace("+", "%2B").getBytes(UTF_8))
-            .map(segment -> new String(Params.unescape(segment), UTF_8))
+            .map(Params::unescapePath)
             .toList();
     Route top = new Route(Kind.ROOT, Entities.EVENTS, List.of(), List.of(), false);
     return switch (path.size() == 1 ? path.get(0) : "") {
