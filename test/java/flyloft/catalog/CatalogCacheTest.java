@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
+import flyloft.db.Versions;
 import flyloft.http.Client;
 import flyloft.http.Json;
 import flyloft.inventory.CompiledCatalog;
@@ -117,7 +118,7 @@ class CatalogCacheTest {
   @Test
   void aCompileThatBeganBeforeADropIsKeptNowhere() {
     CatalogCache compiler = cache(0);
-    long before = compiler.drops();
+    long before = CacheDropStore.count(compiler.newVersions());
 
     drop("n");
     put(compiler, world().observe(Input.Type.RUNTIME, List.of()), before);
@@ -129,7 +130,7 @@ class CatalogCacheTest {
   @Test
   void aCompileThatEndsDuringADropWaitsForIt() {
     CatalogCache compiler = cache(0);
-    long before = compiler.drops();
+    long before = CacheDropStore.count(compiler.newVersions());
     Input input = world().observe(Input.Type.RUNTIME, List.of());
     String waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
 
@@ -153,7 +154,7 @@ class CatalogCacheTest {
 
   private void put(Input input) {
     CatalogCache cache = cache(0);
-    put(cache, input, cache.drops());
+    put(cache, input, CacheDropStore.count(cache.newVersions()));
   }
 
   private void put(CatalogCache cache, Input input, long drops) {
@@ -181,6 +182,10 @@ class CatalogCacheTest {
   private World world(String setting, String value) {
     var puppet = new PuppetSettings(Map.of(setting, value), Set.of(), Map.of(), Map.of(), "7");
     return new World(
-        new ThisServer(puppet, null, new Interpreters(List.of()), null, null), request, null, null);
+        new ThisServer(puppet, null, new Interpreters(List.of()), null, null),
+        request,
+        new Versions(database),
+        null,
+        null);
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
+import flyloft.db.Versions;
 import flyloft.http.Client;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -168,6 +169,7 @@ class CollectionsTest {
     return new World(
         server,
         new CatalogRequest("n0", "production", facts("n0"), client, "*/*", "", ""),
+        new Versions(database),
         null,
         null);
   }

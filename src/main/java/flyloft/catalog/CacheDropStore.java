@@ -1,6 +1,7 @@
 package flyloft.catalog;
 
 import flyloft.db.ChangeStore;
+import flyloft.db.Versions;
 import flyloft.query.NodeScope;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,11 @@ public final class CacheDropStore {
 
   private CacheDropStore() {}
 
-  static long count(Handle db) {
+  static long count(Versions versions) {
+    return versions.of(TOPIC);
+  }
+
+  private static long count(Handle db) {
     return ChangeStore.version(db, TOPIC);
   }
 

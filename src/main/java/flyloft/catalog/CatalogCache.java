@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
 import flyloft.db.Database;
+import flyloft.db.Versions;
 import flyloft.secrets.Keyring;
 import java.time.Clock;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class CatalogCache {
 
   Lookup find(CatalogRequest request, World world) {
     Key key = new Key(request);
-    long drops = drops();
+    long drops = CacheDropStore.count(world.versions());
     Copy copy = memory.getIfPresent(key);
     CachedCatalog remembered = copy == null || copy.drops != drops ? null : copy.catalog;
     Optional<String> reason = remembered == null ? Optional.empty() : whyNot(remembered, world);
@@ -87,8 +88,8 @@ public final class CatalogCache {
     return clock.millis() + settings.ttl().toMillis();
   }
 
-  long drops() {
-    return database.query(CacheDropStore::count);
+  Versions newVersions() {
+    return new Versions(database);
   }
 
   /** {@code drops} is from before the compile. After a drop since, the catalog is not kept. */

@@ -65,7 +65,7 @@ final class Catalogs {
   }
 
   private Response compile(Exchange exchange, CatalogRequest request, World world, String reason) {
-    long drops = cache.drops();
+    long drops = CacheDropStore.count(world.versions());
     Recording recording = new Recording(server, world, request.certname());
     Response compiled;
     server.interpreters().attach(recording);
@@ -106,7 +106,8 @@ final class Catalogs {
   }
 
   private World world(Exchange exchange, CatalogRequest request) {
-    return new World(server, request, exchange.outputs(), exchange.sentFacts()::save);
+    return new World(
+        server, request, cache.newVersions(), exchange.outputs(), exchange.sentFacts()::save);
   }
 
   private String producer() {

@@ -1,6 +1,7 @@
 package flyloft.catalog;
 
 import flyloft.code.CodeSnapshot;
+import flyloft.db.Versions;
 import flyloft.http.Client;
 import flyloft.http.Problem;
 import java.nio.file.Path;
@@ -26,18 +27,29 @@ final class World {
   private final ThisServer server;
   private final CatalogRequest request;
   private final TopScope topScope;
+  private final Versions versions;
   private final Outputs outputs;
   private final Runnable saveFacts;
   // Each is read once for a request, so its digest is that of the very answer that a compile got.
   private final Map<String, Collectable> exports = new HashMap<>();
   private final Map<String, byte[]> answers = new HashMap<>();
 
-  World(ThisServer server, CatalogRequest request, Outputs outputs, Runnable saveFacts) {
+  World(
+      ThisServer server,
+      CatalogRequest request,
+      Versions versions,
+      Outputs outputs,
+      Runnable saveFacts) {
+    this.versions = versions;
     this.server = server;
     this.request = request;
     this.outputs = outputs;
     this.saveFacts = saveFacts;
     topScope = new TopScope(request.facts().values(), server.facts());
+  }
+
+  Versions versions() {
+    return versions;
   }
 
   Input observe(Input.Type type, List<List<String>> keys) {
