@@ -94,7 +94,7 @@ final class Catalogs {
             document.summary(),
             recording.stored(),
             PackedCatalog.of(document.content()),
-            cache.expiryFromNow()),
+            Math.min(cache.expiryFromNow(), recording.findings().goodUntil())),
         drops);
     return counters.miss(response, reason);
   }

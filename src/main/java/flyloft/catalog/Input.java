@@ -18,6 +18,8 @@ record Input(String type, List<List<String>> keys, String digest) {
     CODE_METADATA("code-metadata"),
     /** This server's JRubies, when they hold Ruby that the disk no longer has. */
     INTERPRETERS("interpreters"),
+    /** What the operator declares of the code that ran. A key is a kind and a name. */
+    DECLARATIONS("declarations"),
     /** The client's name and extensions. */
     TRUSTED("trusted"),
     /** Paths into the top scope: facts and server facts. */

@@ -16,10 +16,16 @@ public final class Interpreters {
   private final ThreadLocal<Recording> recording = new ThreadLocal<>();
 
   private final String tracerVersion;
+  private final Declarations declarations;
   private volatile String poolId = "";
   private volatile @Nullable String whyUntraceable;
 
   public Interpreters(List<String> tracerSources) {
+    this(tracerSources, Declarations.NONE);
+  }
+
+  public Interpreters(List<String> tracerSources, Declarations declarations) {
+    this.declarations = declarations;
     tracerVersion = new Fingerprint().add(Json.write(tracerSources)).finish();
   }
 
@@ -51,6 +57,10 @@ public final class Interpreters {
 
   void detach() {
     recording.remove();
+  }
+
+  Declarations declarations() {
+    return declarations;
   }
 
   String tracerVersion() {

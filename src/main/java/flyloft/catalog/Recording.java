@@ -34,6 +34,7 @@ public final class Recording {
   private final Map<Path, String> outsideFiles = new LinkedHashMap<>();
   private final List<Input> inputs = new ArrayList<>();
   private final Input codeId;
+  private final Findings findings;
   private @Nullable CodeSnapshot code;
   private @Nullable Uncacheable uncacheable;
   private @Nullable CompiledCatalog stored;
@@ -43,6 +44,7 @@ public final class Recording {
     this.server = server;
     this.world = world;
     this.certname = certname;
+    findings = new Findings(server.interpreters().declarations());
     codeId = world.observe(Input.Type.CODE_ID, List.of());
     // It names the extensions in $trusted.
     path(server.puppet().get("trusted_oid_mapping_file"));
@@ -62,9 +64,18 @@ public final class Recording {
     }
   }
 
+  public Findings findings() {
+    return findings;
+  }
+
+  /** During the compile, the verdict gets the line of Puppet code that is being evaluated. */
   public void uncacheable(String kind, String detail) {
+    uncacheable(kind, detail, "");
+  }
+
+  public void uncacheable(String kind, String detail, String rubyLine) {
     if (uncacheable == null) {
-      uncacheable = new Uncacheable(kind, detail);
+      uncacheable = new Uncacheable(kind, detail, findings.here(rubyLine));
     }
   }
 
@@ -181,6 +192,7 @@ public final class Recording {
     }
     keysOf(Input.Type.RUNTIME);
     keysOf(Input.Type.TRUSTED);
+    keys.put(Input.Type.DECLARATIONS, findings.declarable());
     keys.put(Input.Type.CODE, List.of(List.of(code.name())));
     keys.put(
         Input.Type.PATHS, outsideFiles.keySet().stream().map(p -> List.of(p.toString())).toList());

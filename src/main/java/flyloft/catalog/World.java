@@ -90,6 +90,7 @@ final class World {
       case CODE -> code(keys).flatMap(CodeSnapshot::digest).orElseGet(World::neverEqual);
       case CODE_METADATA -> code(keys).map(server::idOf).orElseGet(World::neverEqual);
       case INTERPRETERS -> server.interpreters().poolId();
+      case DECLARATIONS -> server.interpreters().declarations().digest(keys);
       case TRUSTED -> trusted(request.client());
       case VARIABLES -> topScope.digest(keys);
       case SETTINGS -> each(keys, this::setting);

@@ -3,6 +3,7 @@ package flyloft.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.catalog.CacheSettings;
+import flyloft.catalog.Declarations;
 import flyloft.catalog.Interpreters;
 import flyloft.catalog.LoadedRuby;
 import flyloft.catalog.Recording;
@@ -66,7 +67,9 @@ public final class RubyBridge {
       TRACER.stream().filter(name -> cache).forEach(name -> scripts.add(script("tracer/" + name)));
     }
     scripts.add(script("description"));
-    interpreters = new Interpreters(scripts.stream().map(Script::source).toList());
+    interpreters =
+        new Interpreters(
+            scripts.stream().map(Script::source).toList(), Declarations.from(settings));
   }
 
   private static Script script(String name) {
@@ -115,6 +118,10 @@ public final class RubyBridge {
 
   public void cannotTrace(String why) {
     interpreters.cannotTrace(why);
+  }
+
+  public List<String> volatileFacts() {
+    return List.copyOf(InventorySettings.from(settings).volatileFacts());
   }
 
   public LoadedRuby newInterpreter() {
