@@ -27,7 +27,8 @@ import org.junit.jupiter.api.Test;
 
 /** Each {@link #cache} is a server with an empty memory, on the same database. */
 class CatalogCacheTest {
-  private final Settings settings = TestPostgres.settings("catalog-cache.ttl: 1h");
+  private final Settings settings =
+      TestPostgres.settings("catalog-cache { ttl: 1h, ttl-jitter: 0 }");
   private final Database database = Database.open(settings);
   private final Keyring keyring = Keyring.open(settings, database);
   private final CatalogRequest request =
@@ -166,7 +167,7 @@ class CatalogCacheTest {
             Json.MAPPER.createObjectNode(),
             CompiledCatalog.of(new byte[0]),
             PackedCatalog.of("{\"a\":1}".getBytes(UTF_8)),
-            cache.expiryFromNow()),
+            cache.expiryFromNow("production")),
         drops);
   }
 

@@ -232,6 +232,33 @@ class NodeEndpointsTest {
   }
 
   @Test
+  void aDryRunNamesTheNodesAndDropsNothing() {
+    Sender ann = api.user("ann", "cache:write if role = web");
+
+    assertThat(ann.send("POST /cache/drop", "{'all': true, 'dry_run': true}").ok())
+        .hasToString("{\"nodes\":2,\"catalogs\":4,\"names\":[\"web1\",\"web2\"],\"dry_run\":true}");
+    ann.send("POST /cache/drop", "{'node': 'db1', 'dry_run': true}").refused(404, "db1");
+    ann.send("POST /cache/drop", "{'dry_run': true}").refused(400, "or else 'all'");
+
+    assertThat(walk("/cache", "node")).hasSize(6);
+    assertThat(audited()).isEmpty();
+  }
+
+  @Test
+  void aDropByQueryStaysWithinBothGrants() {
+    Sender ann = api.user("ann", "cache:write if role = web", "nodes:read if name ~ 1$");
+    String every = "{'query': 'nodes[certname] {}'}";
+
+    api.user("bob", "cache:write").send("POST /cache/drop", every).refused(403, "nodes:read");
+    ann.send("POST /cache/drop", "{'query': 'facts[name] {}'}").refused(400, "certname");
+    ann.send("POST /cache/drop", "{'query': 'nodes {'}").refused(400, "");
+    admin.send("POST /cache/drop", "{'query': 'nodes { deactivated is not null }'}").ok();
+    assertThat(ann.send("POST /cache/drop", every).ok().get("names")).hasToString("[\"web1\"]");
+
+    assertThat(walk("/cache", "node")).containsExactly("db1", "db1", "web2", "web2");
+  }
+
+  @Test
   void aDropsRuleRunsUnderTheTimeLimitOfQueries() {
     try (TestApi hasty = new TestApi(TestPostgres.settings("query.timeout: 1s"))) {
       Sender ann = hasty.user("ann", "*");

@@ -1,8 +1,10 @@
 package flyloft.catalog;
 
 import flyloft.db.ChangeStore;
+import flyloft.db.Columns;
 import flyloft.db.Versions;
 import flyloft.query.NodeScope;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,16 @@ public final class CacheDropStore {
   private static final String TOPIC = "cache drops";
   private static final String LOCK = "hashtext(current_schema || ' " + TOPIC + "')";
 
-  /** How much went. */
-  public record Dropped(long nodes, long catalogs) {}
+  private static final String UNWANTED =
+      """
+      FROM cached_catalog
+      WHERE (:all OR certname IN (SELECT certname FROM node WHERE id IN (<scope>)))
+        AND (CAST(:certname AS text) IS NULL OR certname = :certname)
+        AND (CAST(:environment AS text) IS NULL OR environment = :environment)
+      """;
+
+  /** How much went, or in a dry run would go. {@code names} are the first 1,000 nodes. */
+  public record Dropped(long nodes, long catalogs, List<String> names, boolean dryRun) {}
 
   private CacheDropStore() {}
 
@@ -38,22 +48,39 @@ public final class CacheDropStore {
       Handle tx, NodeScope scope, @Nullable String certname, @Nullable String environment) {
     tx.execute("SELECT pg_advisory_xact_lock(" + LOCK + ")");
     ChangeStore.publish(tx, TOPIC);
+    return sumUp(tx, scope, certname, environment, false);
+  }
+
+  /** What {@link #drop} would do. */
+  public static Dropped rehearse(
+      Handle db, NodeScope scope, @Nullable String certname, @Nullable String environment) {
+    return sumUp(db, scope, certname, environment, true);
+  }
+
+  private static Dropped sumUp(
+      Handle db,
+      NodeScope scope,
+      @Nullable String certname,
+      @Nullable String environment,
+      boolean dryRun) {
+    String rows =
+        dryRun ? "SELECT certname " + UNWANTED : "DELETE " + UNWANTED + "RETURNING certname";
     return scope
         .applyTo(
-            tx.createQuery(
+            db.createQuery(
                 """
-                WITH dropped AS (
-                  DELETE FROM cached_catalog
-                  WHERE (:all OR certname IN (SELECT certname FROM node WHERE id IN (<scope>)))
-                    AND (CAST(:certname AS text) IS NULL OR certname = :certname)
-                    AND (CAST(:environment AS text) IS NULL OR environment = :environment)
-                  RETURNING certname)
-                SELECT count(DISTINCT certname), count(*) FROM dropped
-                """))
+                WITH dropped AS (%s)
+                SELECT count(DISTINCT certname), count(*),
+                  ARRAY(SELECT DISTINCT certname FROM dropped ORDER BY 1 LIMIT 1000) AS names
+                FROM dropped
+                """
+                    .formatted(rows)))
         .bind("all", scope.isAll())
         .bind("certname", certname)
         .bind("environment", environment)
-        .map((row, unused) -> new Dropped(row.getLong(1), row.getLong(2)))
+        .map(
+            (row, unused) ->
+                new Dropped(row.getLong(1), row.getLong(2), Columns.texts(row, "names"), dryRun))
         .one();
   }
 }

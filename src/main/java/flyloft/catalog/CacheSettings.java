@@ -1,14 +1,13 @@
 package flyloft.catalog;
 
 import flyloft.config.Settings;
-import java.time.Duration;
 
 /** The {@code catalog-cache} block. */
-public record CacheSettings(boolean enabled, Duration ttl, long memory) {
+public record CacheSettings(boolean enabled, Lifetimes lifetimes, long memory) {
   public static CacheSettings from(Settings settings) {
     return new CacheSettings(
         settings.flag("catalog-cache.enabled"),
-        settings.duration("catalog-cache.ttl"),
+        Lifetimes.from(settings),
         settings.bytes("catalog-cache.memory", 1L << 40));
   }
 }

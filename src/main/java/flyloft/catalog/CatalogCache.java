@@ -84,8 +84,8 @@ public final class CatalogCache {
         : world.firstChange(catalog.inputs());
   }
 
-  long expiryFromNow() {
-    return clock.millis() + settings.ttl().toMillis();
+  long expiryFromNow(String environment) {
+    return clock.millis() + settings.lifetimes().drawMillis(environment);
   }
 
   Versions newVersions() {

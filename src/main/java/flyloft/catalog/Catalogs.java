@@ -94,7 +94,9 @@ final class Catalogs {
             document.summary(),
             recording.stored(),
             PackedCatalog.of(document.content()),
-            Math.min(cache.expiryFromNow(), recording.findings().goodUntil())),
+            Math.min(
+                cache.expiryFromNow(document.summary().path("environment").asText()),
+                recording.findings().goodUntil())),
         drops);
     return counters.miss(response, reason);
   }

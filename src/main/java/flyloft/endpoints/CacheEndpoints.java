@@ -3,6 +3,7 @@ package flyloft.endpoints;
 import static flyloft.access.Permission.CACHE_READ;
 import static flyloft.access.Permission.CACHE_WRITE;
 import static flyloft.endpoints.Scopes.ENVIRONMENT;
+import static flyloft.endpoints.Scopes.QUERY;
 import static flyloft.endpoints.Scopes.RULE;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +17,7 @@ import flyloft.catalog.CacheDropStore.Dropped;
 import flyloft.http.Problem;
 import flyloft.nodes.CacheListStore;
 import flyloft.nodes.CacheListStore.CachedNode;
+import flyloft.nodes.Nodes;
 import flyloft.nodes.Rows;
 import flyloft.query.NodeScope;
 import java.util.List;
@@ -34,10 +36,14 @@ final class CacheEndpoints {
       @Doc("Only this node's.") @Nullable String node,
       @Doc(ENVIRONMENT) @Nullable String environment,
       @Doc(BY_RULE) @Nullable JsonNode rule,
-      @Doc("Every one that you may drop.") @Nullable Boolean all) {
+      @Doc(QUERY + " It also needs nodes:read.") @Nullable JsonNode query,
+      @Doc("Every one that you may drop.") @Nullable Boolean all,
+      @Doc("Only says what would be dropped.") @Nullable Boolean dryRun) {
     Unwanted {
-      if ((node == null && environment == null && rule == null) != Boolean.TRUE.equals(all)) {
-        throw Problem.invalid("Give any of 'node', 'environment' and 'rule', or else 'all'");
+      boolean unfiltered = node == null && environment == null && rule == null && query == null;
+      if (unfiltered != Boolean.TRUE.equals(all)) {
+        throw Problem.invalid(
+            "Give any of 'node', 'environment', 'rule' and 'query', or else 'all'");
       }
     }
   }
@@ -70,6 +76,10 @@ final class CacheEndpoints {
       // While a drop runs, every compile waits before its catalog is cached.
       scope = new Rows(services.queries(), scope).settled();
     }
-    return Scopes.changeable(services, call, scope).dropCached(in.node, in.environment, in.rule);
+    Nodes nodes =
+        Scopes.changeable(services, call, scope.and(Scopes.foundBy(services, call, in.query)));
+    return Boolean.TRUE.equals(in.dryRun)
+        ? nodes.rehearseDrop(in.node, in.environment)
+        : nodes.dropCached(in.node, in.environment, in.rule, in.query);
   }
 }

@@ -90,9 +90,23 @@ public record Nodes(Database database, Inventory inventory, Actor actor, NodeSco
     return new Decommissioned(name, removed, before.isPresent() ? null : next);
   }
 
-  /** {@code rule} is for the audit trail: the scope holds it already. */
+  /** What {@link #dropCached} would do. */
+  public Dropped rehearseDrop(@Nullable String name, @Nullable String environment) {
+    return database.query(
+        db -> {
+          if (name != null) {
+            require(db, name);
+          }
+          return CacheDropStore.rehearse(db, scope, name, environment);
+        });
+  }
+
+  /** The rule and the query are for the audit trail: the scope holds them already. */
   public Dropped dropCached(
-      @Nullable String name, @Nullable String environment, @Nullable JsonNode rule) {
+      @Nullable String name,
+      @Nullable String environment,
+      @Nullable JsonNode rule,
+      @Nullable JsonNode query) {
     return database.transaction(
         tx -> {
           if (name != null) {
@@ -102,6 +116,7 @@ public record Nodes(Database database, Inventory inventory, Actor actor, NodeSco
           Map<String, @Nullable Object> details = new HashMap<>();
           details.put("environment", environment);
           details.put("rule", rule);
+          details.put("query", query);
           details.put("nodes", dropped.nodes());
           AuditStore.add(tx, actor, "cache.drop", requireNonNullElse(name, "*"), details);
           return dropped;

@@ -1,6 +1,8 @@
 package flyloft.query;
 
+import flyloft.http.Json;
 import java.sql.Types;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.argument.Argument;
@@ -21,6 +23,13 @@ public record NodeScope(String predicate, List<String> values) {
     if (predicate.chars().filter(next -> next == '?').count() != values.size()) {
       throw new IllegalArgumentException("A scope needs one value for each question mark");
     }
+  }
+
+  public static NodeScope named(Collection<String> certnames) {
+    return new NodeScope(
+        "{node} IN (SELECT named_node.id FROM node AS named_node WHERE named_node.certname IN"
+            + " (SELECT jsonb_array_elements_text(CAST(? AS jsonb))))",
+        List.of(Json.MAPPER.valueToTree(certnames).toString()));
   }
 
   public boolean isAll() {
