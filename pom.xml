@@ -86,6 +86,21 @@
       <version>1.8</version>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>5.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.unboundid</groupId>
       <artifactId>unboundid-ldapsdk</artifactId>
       <version>7.0.6</version>
@@ -208,12 +223,6 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -344,6 +353,10 @@
               <!-- The host's classes win, and it has older copies of several of these. -->
               <relocations>
                 <relocation>
+                  <pattern>com.ethlo.</pattern>
+                  <shadedPattern>flyloft.shaded.com.ethlo.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.fasterxml.</pattern>
                   <shadedPattern>flyloft.shaded.com.fasterxml.</shadedPattern>
                 </relocation>
@@ -358,6 +371,10 @@
                 <relocation>
                   <pattern>com.hankcs.</pattern>
                   <shadedPattern>flyloft.shaded.com.hankcs.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.networknt.</pattern>
+                  <shadedPattern>flyloft.shaded.com.networknt.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.nimbusds.</pattern>
@@ -432,12 +449,20 @@
                   <shadedPattern>flyloft.shaded.org.objectweb.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.pcollections.</pattern>
+                  <shadedPattern>flyloft.shaded.org.pcollections.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.postgresql.</pattern>
                   <shadedPattern>flyloft.shaded.org.postgresql.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j.</pattern>
                   <shadedPattern>flyloft.shaded.org.slf4j.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml.</pattern>
+                  <shadedPattern>flyloft.shaded.org.yaml.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli.</pattern>

@@ -1,0 +1,13 @@
+package flyloft.hiera;
+
+/**
+ * One step of the hierarchy. The highest priority is asked first.
+ *
+ * @param template as a path in hiera.yaml, without its extension: {@code role/%{facts.role}}
+ */
+public record Level(String template, int priority, String description) implements Item {
+  @Override
+  public Address address() {
+    return Address.ofLevel(template);
+  }
+}

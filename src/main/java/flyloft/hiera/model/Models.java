@@ -1,0 +1,4 @@
+package flyloft.hiera.model;
+
+/** Turns stored models into checkers. */
+public final class Models {}
