@@ -19,6 +19,7 @@ import flyloft.ca.Administration;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
+import flyloft.hiera.Hiera;
 import flyloft.http.Client;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
@@ -65,6 +66,7 @@ public final class TestApi implements AutoCloseable {
             keyring,
             inventory,
             new Queries(settings, database),
+            new Hiera(settings, database, keyring),
             () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
     api = new Api<>(Endpoints.all(), services, new Callers(database)::identify, 1 << 20);
   }

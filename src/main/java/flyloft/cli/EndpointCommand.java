@@ -14,6 +14,7 @@ import flyloft.ca.Administration;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.endpoints.Services;
+import flyloft.hiera.Hiera;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
 import flyloft.query.Queries;
@@ -143,6 +144,7 @@ final class EndpointCommand implements Callable<Integer> {
               keyring,
               InventoryAction.inventory(settings, database),
               queries,
+              new Hiera(settings, database, keyring),
               () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
       RecordPrinter printer =
           new RecordPrinter(spec.commandLine().getOut(), fields, option("--json", false));

@@ -8,6 +8,7 @@ import flyloft.ca.Administration;
 import flyloft.certificates.CertificateAccess;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.hiera.Hiera;
 import flyloft.inventory.Inventory;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
@@ -25,6 +26,7 @@ public record Services(
     Keyring keyring,
     Inventory inventory,
     Queries queries,
+    Hiera hiera,
     Supplier<Optional<Administration>> ca) {
 
   CertificateAccess certificates() {

@@ -14,6 +14,7 @@ import flyloft.db.Database;
 import flyloft.endpoints.Endpoints;
 import flyloft.endpoints.Services;
 import flyloft.forwarding.Forwarding;
+import flyloft.hiera.Hiera;
 import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -81,6 +82,8 @@ public final class Flyloft implements AutoCloseable {
               forwarding.outbox());
       secrets = inventory.secrets();
       secrets.follow(cluster.changes(), cluster.scheduler());
+      Hiera hiera = new Hiera(settings, database, keyring);
+      hiera.snapshots().follow(cluster.changes());
       Queries queries = lifetime.add(new Queries(settings, database));
       runs =
           new AgentRuns(
@@ -111,7 +114,7 @@ public final class Flyloft implements AutoCloseable {
       api =
           wireApi(
               new Services(
-                  settings, database, keyring, inventory, queries, this::caAdministration));
+                  settings, database, keyring, inventory, queries, hiera, this::caAdministration));
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
     } catch (RuntimeException e) {
