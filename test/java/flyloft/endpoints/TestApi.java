@@ -27,6 +27,7 @@ import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
+import flyloft.manifests.Manifests;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import java.io.ByteArrayInputStream;
@@ -66,6 +67,7 @@ public final class TestApi implements AutoCloseable {
             keyring,
             inventory,
             new Queries(settings, database),
+            new Manifests(settings),
             new Hiera(settings, database, keyring),
             () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
     api = new Api<>(Endpoints.all(), services, new Callers(database)::identify, 1 << 20);

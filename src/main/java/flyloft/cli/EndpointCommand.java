@@ -17,6 +17,7 @@ import flyloft.endpoints.Services;
 import flyloft.hiera.Hiera;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
+import flyloft.manifests.Manifests;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import java.io.IOException;
@@ -144,6 +145,7 @@ final class EndpointCommand implements Callable<Integer> {
               keyring,
               InventoryAction.inventory(settings, database),
               queries,
+              new Manifests(settings),
               new Hiera(settings, database, keyring),
               () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
       RecordPrinter printer =

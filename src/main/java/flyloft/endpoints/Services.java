@@ -10,6 +10,7 @@ import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.hiera.Hiera;
 import flyloft.inventory.Inventory;
+import flyloft.manifests.Manifests;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import java.util.Optional;
@@ -26,6 +27,7 @@ public record Services(
     Keyring keyring,
     Inventory inventory,
     Queries queries,
+    Manifests manifests,
     Hiera hiera,
     Supplier<Optional<Administration>> ca) {
 

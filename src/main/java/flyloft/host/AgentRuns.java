@@ -20,6 +20,7 @@ import flyloft.inventory.InventorySettings;
 import flyloft.inventory.ProcessorQueue;
 import flyloft.inventory.Retention;
 import flyloft.inventory.RetentionSettings;
+import flyloft.manifests.Manifests;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.PuppetSettings;
 import flyloft.query.Queries;
@@ -41,6 +42,7 @@ import java.util.function.Supplier;
 final class AgentRuns {
   private final PrometheusRegistry metrics;
   private final AgentRouter router;
+  private final Manifests manifests;
   private final Outages outages = new Outages();
   private final Map<String, Supplier<String>> features = new LinkedHashMap<>();
 
@@ -59,6 +61,7 @@ final class AgentRuns {
     Settings settings = bridge.settings();
     PuppetSettings puppet = bridge.puppet();
     Environments environments = lifetime.add(new Environments(puppet));
+    manifests = new Manifests(puppet, environments);
 
     boolean files = settings.flag("files.enabled");
     features.put("files", () -> files ? "on" : "off");
@@ -137,6 +140,10 @@ final class AgentRuns {
         .help(help)
         .callback(gauge -> gauge.call(value.getAsDouble()))
         .register(metrics);
+  }
+
+  Manifests manifests() {
+    return manifests;
   }
 
   Response handle(Request request, Function<InputStream, Response> puppet) {

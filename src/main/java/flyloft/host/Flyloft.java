@@ -21,6 +21,7 @@ import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
+import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Secrets;
@@ -114,9 +115,17 @@ public final class Flyloft implements AutoCloseable {
       api =
           wireApi(
               new Services(
-                  settings, database, keyring, inventory, queries, hiera, this::caAdministration));
+                  settings,
+                  database,
+                  keyring,
+                  inventory,
+                  queries,
+                  runs.manifests(),
+                  hiera,
+                  this::caAdministration));
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
+      SavedSettings.write(settings, puppet);
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
