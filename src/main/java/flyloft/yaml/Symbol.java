@@ -1,0 +1,4 @@
+package flyloft.yaml;
+
+/** Ruby's {@code :name}. */
+public record Symbol(String name) {}
