@@ -2,9 +2,10 @@
   "Starts and stops Flyloft with the host."
   (:require [clojure.walk :as walk]
             [flyloft.hooks :as hooks]
+            [flyloft.idle :as idle]
             [flyloft.log-filter :as log-filter]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
-            [puppetlabs.trapperkeeper.services :refer [service-context]])
+            [puppetlabs.trapperkeeper.services :refer [get-service service-context]])
   (:import (com.puppetlabs.puppetserver ShellUtils ShellUtils$ExecutionOptions)
            (flyloft.host Flyloft Host)
            (java.io IOException)))
@@ -32,12 +33,18 @@
 (defservice flyloft-service
   FlyloftService
   [[:PuppetServerConfigService get-config]
+   [:JRubyPuppetService]
+   [:JRubyMetricsService]
    [:StatusService register-status]
    [:VersionedCodeService current-code-id]]
-  (init [_ context]
-    (let [flyloft (Flyloft. @hooks/bridge
+  (init [this context]
+    (let [jrubies (idle/jrubies (get-service this :JRubyPuppetService)
+                                (get-service this :JRubyMetricsService)
+                                current-code-id)
+          flyloft (Flyloft. @hooks/bridge
                             (reify Host
                               (config [_] (walk/stringify-keys (get-config)))
+                              (jrubies [_] jrubies)
                               (codeId [_ environment] (current-code-id environment))
                               (output [_ command with-errors?] (output-of command with-errors?))))]
       (log-filter/redact! (.secrets flyloft))

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -58,8 +59,16 @@ public final class CatalogCache {
   }
 
   Lookup find(CatalogRequest request, World world) {
-    Key key = new Key(request);
     long drops = CacheDropStore.count(world.versions());
+    return find(new Key(request), world, drops, found -> remember(new Key(request), found, drops));
+  }
+
+  /** As {@link #find}, but it leaves the memory to the catalogs that agents ask for. */
+  Lookup peek(CatalogRequest request, World world) {
+    return find(new Key(request), world, CacheDropStore.count(world.versions()), found -> {});
+  }
+
+  private Lookup find(Key key, World world, long drops, Consumer<CachedCatalog> whenRead) {
     Copy copy = memory.getIfPresent(key);
     CachedCatalog remembered = copy == null || copy.drops != drops ? null : copy.catalog;
     Optional<String> reason = remembered == null ? Optional.empty() : whyNot(remembered, world);
@@ -70,7 +79,7 @@ public final class CatalogCache {
     for (CachedCatalog stored : database.query(db -> store.find(db, key.certname, key.question))) {
       Optional<String> change = whyNot(stored, world);
       if (change.isEmpty()) {
-        remember(key, stored, drops);
+        whenRead.accept(stored);
         return new Lookup(Optional.of(stored), "");
       }
       reason = reason.or(() -> change);

@@ -12,7 +12,6 @@ import flyloft.inventory.Submissions;
 import flyloft.inventory.TrustedFacts;
 import flyloft.puppet.AgentRouter;
 import flyloft.puppet.Protocol;
-import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.Stock;
 import java.util.Optional;
 
@@ -35,14 +34,15 @@ public final class CatalogRoute {
       Inventory inventory,
       AlreadyStored alreadyStored,
       CatalogCache cache,
-      CacheCounters counters) {
+      CacheCounters counters,
+      LastRequests lastRequests) {
     maxBody = inventorySettings.maxFactsSize();
     cacheEnabled = cacheSettings.enabled();
     this.server = server;
     this.inventory = inventory;
     this.alreadyStored = alreadyStored;
     this.counters = counters;
-    catalogs = new Catalogs(server, inventory, cache, counters);
+    catalogs = new Catalogs(server, inventory, cache, counters, lastRequests);
   }
 
   public void register(AgentRouter router) {
@@ -52,18 +52,7 @@ public final class CatalogRoute {
 
   /** Why no catalog can be cached on this server, although the cache is switched on. */
   public Optional<String> whyIdle() {
-    PuppetSettings puppet = server.puppet();
-    // A hit would skip what these do, such as telling PuppetDB.
-    if (!puppet.storesFactsInFiles() || !puppet.hasStock("catalog", "compiler")) {
-      return Optional.of("facts or catalogs go to a terminus that Flyloft does not replace");
-    }
-    if (!puppet.hasStock("node", "plain") && !puppet.hasStock("node", "exec")) {
-      return Optional.of("nodes come from a terminus other than plain or exec");
-    }
-    if (!puppet.get("data_binding_terminus").matches("hiera|none|")) {
-      return Optional.of("data_binding_terminus is not hiera");
-    }
-    return server.interpreters().whyUntraceable();
+    return server.whyIdle();
   }
 
   private Response handle(Request request, String key, Stock stock) {

@@ -4,10 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Gzip;
 import flyloft.http.Response;
-import flyloft.inventory.CatalogDocument;
 import flyloft.inventory.Inventory;
-import java.io.ByteArrayInputStream;
-import java.util.Optional;
 import java.util.UUID;
 
 /** Serves a catalog from the cache, or has Puppet compile it. Either way the inventory is told. */
@@ -16,9 +13,18 @@ final class Catalogs {
   private final Inventory inventory;
   private final CatalogCache cache;
   private final CacheCounters counters;
+  private final LastRequests lastRequests;
+  private final TracedCompiler compiler;
   private final ConfigVersions versions;
 
-  Catalogs(ThisServer server, Inventory inventory, CatalogCache cache, CacheCounters counters) {
+  Catalogs(
+      ThisServer server,
+      Inventory inventory,
+      CatalogCache cache,
+      CacheCounters counters,
+      LastRequests lastRequests) {
+    this.lastRequests = lastRequests;
+    compiler = new TracedCompiler(server, cache);
     this.server = server;
     this.inventory = inventory;
     this.cache = cache;
@@ -65,40 +71,12 @@ final class Catalogs {
   }
 
   private Response compile(Exchange exchange, CatalogRequest request, World world, String reason) {
-    long drops = CacheDropStore.count(world.versions());
-    Recording recording = new Recording(server, world, request.certname());
-    Response compiled;
-    server.interpreters().attach(recording);
-    try {
-      compiled = askPuppet(exchange, "compile");
-    } finally {
-      server.interpreters().detach();
-    }
-    String type = contentType(compiled);
-    if (compiled.status() != 200 || !type.contains("json") || !request.prefers(type)) {
-      String kind = compiled.status() == 200 ? "format" : "failed";
-      return counters.uncacheable(compiled, new Uncacheable(kind, ""));
-    }
-    byte[] body = compiled.readBody();
-    Response response = new Response(200, compiled.headers(), new ByteArrayInputStream(body));
-    CatalogDocument document = CatalogDocument.parse(body);
-    Optional<Uncacheable> why = recording.conclude(document.summary().path("code_id").textValue());
-    if (why.isPresent()) {
-      return counters.uncacheable(response, why.get());
-    }
-    cache.put(
-        request,
-        new CachedCatalog(
-            recording.inputs(),
-            type,
-            document.summary(),
-            recording.stored(),
-            PackedCatalog.of(document.content()),
-            Math.min(
-                cache.expiryFromNow(document.summary().path("environment").asText()),
-                recording.findings().goodUntil())),
-        drops);
-    return counters.miss(response, reason);
+    Compilation done = compiler.compile(request, world, () -> askPuppet(exchange, "compile"));
+    lastRequests.note(request.certname(), Asker.of(request, exchange.params()));
+    done.cacheable().ifPresent(catalog -> cache.put(request, catalog, done.drops()));
+    return done.uncacheable()
+        .map(why -> counters.uncacheable(done.response(), why))
+        .orElseGet(() -> counters.miss(done.response(), reason));
   }
 
   /** As on a stock server, the facts are kept even if the compile fails. Ruby saves the catalog. */
@@ -108,15 +86,10 @@ final class Catalogs {
   }
 
   private World world(Exchange exchange, CatalogRequest request) {
-    return new World(
-        server, request, cache.newVersions(), exchange.outputs(), exchange.sentFacts()::save);
+    return compiler.world(request, exchange.outputs(), exchange.sentFacts()::save);
   }
 
   private String producer() {
     return server.puppet().get("node_name_value");
-  }
-
-  private static String contentType(Response response) {
-    return response.headers().getOrDefault("Content-Type", "");
   }
 }

@@ -15,6 +15,9 @@ public final class Interpreters {
   @SuppressWarnings("ThreadLocalUsage") // One for each start, and empty between requests.
   private final ThreadLocal<Recording> recording = new ThreadLocal<>();
 
+  @SuppressWarnings("ThreadLocalUsage") // Likewise.
+  private final ThreadLocal<Background> background = new ThreadLocal<>();
+
   private final String tracerVersion;
   private final Declarations declarations;
   private volatile String poolId = "";
@@ -61,6 +64,19 @@ public final class Interpreters {
 
   Declarations declarations() {
     return declarations;
+  }
+
+  /** Null unless this thread compiles without an agent. */
+  public @Nullable Background background() {
+    return background.get();
+  }
+
+  void enter(Background compile) {
+    background.set(compile);
+  }
+
+  void leave() {
+    background.remove();
   }
 
   String tracerVersion() {

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -164,8 +163,8 @@ public final class Recording {
     stored = catalog;
   }
 
-  CompiledCatalog stored() {
-    return Objects.requireNonNull(stored);
+  Optional<CompiledCatalog> stored() {
+    return Optional.ofNullable(stored);
   }
 
   /** Takes the keys that Ruby collected: a JSON list of lists, each beginning with its kind. */

@@ -7,6 +7,7 @@ import flyloft.code.CodeSnapshot;
 import flyloft.code.Environments;
 import flyloft.http.Json;
 import flyloft.puppet.PuppetSettings;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -82,6 +83,21 @@ public final class ThisServer {
         .sorted()
         .forEach(name -> digest.add(name).add(puppet.get(name)));
     return digest.finish();
+  }
+
+  /** Why no catalog can be served from the cache here. */
+  Optional<String> whyIdle() {
+    // A hit would skip what these do, such as telling PuppetDB.
+    if (!puppet.storesFactsInFiles() || !puppet.hasStock("catalog", "compiler")) {
+      return Optional.of("facts or catalogs go to a terminus that Flyloft does not replace");
+    }
+    if (!puppet.hasStock("node", "plain") && !puppet.hasStock("node", "exec")) {
+      return Optional.of("nodes come from a terminus other than plain or exec");
+    }
+    if (!puppet.get("data_binding_terminus").matches("hiera|none|")) {
+      return Optional.of("data_binding_terminus is not hiera");
+    }
+    return interpreters.whyUntraceable();
   }
 
   PuppetSettings puppet() {

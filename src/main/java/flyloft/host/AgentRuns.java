@@ -1,9 +1,11 @@
 package flyloft.host;
 
+import flyloft.catalog.BackgroundCompiler;
 import flyloft.catalog.CacheCounters;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.CatalogCache;
 import flyloft.catalog.CatalogRoute;
+import flyloft.catalog.LastRequests;
 import flyloft.catalog.OtherNodes;
 import flyloft.catalog.ThisServer;
 import flyloft.code.Environments;
@@ -45,6 +47,7 @@ final class AgentRuns {
   private final Manifests manifests;
   private final Outages outages = new Outages();
   private final Map<String, Supplier<String>> features = new LinkedHashMap<>();
+  private Optional<BackgroundCompiler> background = Optional.empty();
 
   AgentRuns(
       RubyBridge bridge,
@@ -105,15 +108,30 @@ final class AgentRuns {
     scheduler.oncePerCluster("retention", retention.settings().interval(), retention::runAll);
 
     CatalogCache cache = new CatalogCache(cached, database, keyring, Clock.systemUTC());
+    ThisServer server =
+        new ThisServer(puppet, environments, bridge.interpreters(), host, otherNodes);
+    LastRequests lastRequests = new LastRequests(database, keyring);
+    if (cached.enabled()) {
+      background =
+          Optional.of(
+              new BackgroundCompiler(
+                  server,
+                  cache,
+                  inventory,
+                  lastRequests,
+                  bridge.alreadyStored(),
+                  outages.overruling(host.jrubies())));
+    }
     CatalogRoute catalogs =
         new CatalogRoute(
             stored,
             cached,
-            new ThisServer(puppet, environments, bridge.interpreters(), host, otherNodes),
+            server,
             inventory,
             bridge.alreadyStored(),
             cache,
-            new CacheCounters(metrics));
+            new CacheCounters(metrics),
+            lastRequests);
     catalogs.register(router);
     scheduler.oncePerCluster("drop-expired-catalogs", Duration.ofHours(1), cache::dropExpired);
     gauge("flyloft_catalogs_in_memory", "Cached catalogs in this JVM", cache::catalogsInMemory);
@@ -148,6 +166,11 @@ final class AgentRuns {
 
   Response handle(Request request, Function<InputStream, Response> puppet) {
     return router.handle(request, body -> outages.overrule(() -> puppet.apply(body)));
+  }
+
+  /** Empty without the inventory or the cache. */
+  Optional<BackgroundCompiler> background() {
+    return background;
   }
 
   /** Each feature as on, off, or idle with the reason. */

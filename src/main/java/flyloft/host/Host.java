@@ -1,5 +1,6 @@
 package flyloft.host;
 
+import flyloft.catalog.IdleJRubies;
 import flyloft.catalog.Programs;
 import java.util.Map;
 
@@ -7,4 +8,6 @@ import java.util.Map;
 public interface Host extends Programs {
   /** All of conf.d, as nested maps with string keys. */
   Map<String, Object> config();
+
+  IdleJRubies jrubies();
 }

@@ -1,6 +1,8 @@
 package flyloft.host;
 
+import flyloft.catalog.IdleJRubies;
 import flyloft.http.Problem;
+import flyloft.http.Request;
 import flyloft.http.Response;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,10 +15,29 @@ final class Outages {
   @SuppressWarnings("ThreadLocalUsage") // One for each start, and empty between requests.
   private final ThreadLocal<Optional<Problem>> seen = new ThreadLocal<>();
 
-  Response overrule(Supplier<Response> puppet) {
+  IdleJRubies overruling(IdleJRubies pool) {
+    return new IdleJRubies() {
+      @Override
+      public int size() {
+        return pool.size();
+      }
+
+      @Override
+      public int idle() {
+        return pool.idle();
+      }
+
+      @Override
+      public Optional<Response> askIfIdle(Request request) {
+        return overrule(() -> pool.askIfIdle(request));
+      }
+    };
+  }
+
+  <T> T overrule(Supplier<T> puppet) {
     seen.set(Optional.empty());
     try {
-      Response response = puppet.get();
+      T response = puppet.get();
       if (seen.get().isPresent()) {
         throw seen.get().get();
       }

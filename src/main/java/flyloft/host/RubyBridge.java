@@ -2,6 +2,7 @@ package flyloft.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import flyloft.catalog.Background;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.Declarations;
 import flyloft.catalog.Interpreters;
@@ -63,6 +64,9 @@ public final class RubyBridge {
       }
       if (settings.flag("exports.enabled")) {
         scripts.add(script("exports"));
+      }
+      if (cache) {
+        scripts.add(script("background"));
       }
       TRACER.stream().filter(name -> cache).forEach(name -> scripts.add(script("tracer/" + name)));
     }
@@ -130,6 +134,10 @@ public final class RubyBridge {
 
   public @Nullable Recording recording() {
     return interpreters.recording();
+  }
+
+  public @Nullable Background background() {
+    return interpreters.background();
   }
 
   public @Nullable CodeSnapshot codeStamp(String environment) {

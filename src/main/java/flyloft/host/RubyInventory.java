@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.catalog.Background;
 import flyloft.catalog.OtherNodes;
 import flyloft.catalog.Recording;
 import flyloft.http.Json;
@@ -70,7 +71,9 @@ public final class RubyInventory {
   public void saveCatalog(String certname, String header, String content) {
     CompiledCatalog catalog = CompiledCatalog.of(content.getBytes(UTF_8));
     JsonNode fields = Json.read(header.getBytes(UTF_8));
-    save(catalog.served(Submissions.certname(certname), fields, producer(), inventory.now()));
+    if (bridge.background() == null) {
+      save(catalog.served(Submissions.certname(certname), fields, producer(), inventory.now()));
+    }
     recording().ifPresent(recording -> recording.storedAs(catalog));
   }
 
@@ -85,6 +88,11 @@ public final class RubyInventory {
   /** Takes a JSON array of strings. */
   public void learnSecrets(String certname, String json) {
     List<String> values = List.of(Json.read(json.getBytes(UTF_8), String[].class));
+    Background background = bridge.background();
+    if (background != null) {
+      background.noteSecrets(values);
+      return;
+    }
     outages.noting(
         () -> {
           learning.learn(Submissions.certname(certname), values);

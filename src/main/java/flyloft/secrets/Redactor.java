@@ -67,6 +67,12 @@ public final class Redactor {
     return new Redactor(Stream.concat(patterns.stream(), other.patterns.stream()).toList());
   }
 
+  /** Also for these values, as if a compile had had them learned. */
+  public Redactor andLearned(Collection<String> values) {
+    return and(
+        new Redactor(List.of(patterns(values.stream().flatMap(Fitness::worthLearning), true))));
+  }
+
   /** Whether it knows no secret. */
   public boolean isEmpty() {
     return patterns.isEmpty();

@@ -1,0 +1,56 @@
+package flyloft.catalog;
+
+import flyloft.http.Response;
+import flyloft.inventory.CatalogDocument;
+import java.io.ByteArrayInputStream;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Makes the world of a request, and traces a compile in it, with an agent or without. */
+record TracedCompiler(ThisServer server, CatalogCache cache) {
+  World world(CatalogRequest request, Outputs outputs, Runnable saveFacts) {
+    return new World(server, request, cache.newVersions(), outputs, saveFacts);
+  }
+
+  /** {@code puppet} must compile on this thread. */
+  Compilation compile(CatalogRequest request, World world, Supplier<Response> puppet) {
+    long drops = CacheDropStore.count(world.versions());
+    Recording recording = new Recording(server, world, request.certname());
+    Response compiled;
+    server.interpreters().attach(recording);
+    try {
+      compiled = puppet.get();
+    } finally {
+      server.interpreters().detach();
+    }
+    String type = compiled.headers().getOrDefault("Content-Type", "");
+    if (compiled.status() != 200 || !type.contains("json") || !request.prefers(type)) {
+      Uncacheable why = new Uncacheable(compiled.status() == 200 ? "format" : "failed", "");
+      return new Compilation(compiled, Optional.empty(), Optional.of(why), recording, drops);
+    }
+    byte[] body = compiled.readBody();
+    Response response = new Response(200, compiled.headers(), new ByteArrayInputStream(body));
+    CatalogDocument document = CatalogDocument.parse(body);
+    Optional<Uncacheable> why = recording.conclude(document.summary().path("code_id").textValue());
+    long expiry =
+        Math.min(
+            cache.expiryFromNow(document.summary().path("environment").asText()),
+            recording.findings().goodUntil());
+    // Packing an agent's uncacheable catalog would be work for nothing.
+    boolean wanted = why.isEmpty() || server.interpreters().background() != null;
+    Optional<CachedCatalog> catalog =
+        recording
+            .stored()
+            .filter(unused -> wanted)
+            .map(
+                stored ->
+                    new CachedCatalog(
+                        recording.inputs(),
+                        type,
+                        document.summary(),
+                        stored,
+                        PackedCatalog.of(document.content()),
+                        expiry));
+    return new Compilation(response, catalog, why, recording, drops);
+  }
+}
