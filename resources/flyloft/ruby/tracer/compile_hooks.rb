@@ -51,6 +51,8 @@ module Flyloft
       trace.uncacheable('ruby', environment.flyloft_impurity) if environment.flyloft_impurity
       parents = environment.known_resource_types.hostclasses.each_value.map(&:parent)
       trace.depend('settings') if parents.any? { |parent| parent&.delete_prefix('::') == 'settings' }
+      CodeHooks.finish(trace, environment)
+      DataHooks.finish(trace)
       LoadedRuby.report
       trace.recording.finish(JSON.generate(trace.inputs), LoadedRuby::INTERPRETER)
     rescue JSON::GeneratorError, EncodingError

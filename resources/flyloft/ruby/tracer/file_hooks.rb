@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Flyloft
-  # Names the files that a compile reads or looks for. Java drops those that are the environment's code.
+  # Names the files that a compile reads or looks for. Java tells the environment's code from the rest.
   module FileHooks
     def self.saw(path)
       Trace.current&.recording&.path(path.to_s)
@@ -53,7 +53,7 @@ module Flyloft
     # Each hiera.yaml, and the files of data backends.
     module FileData
       def cached_file_data(path)
-        FileHooks.saw(path)
+        FileHooks.saw(path) unless CodeTrace.current&.by_key?
         super
       end
     end

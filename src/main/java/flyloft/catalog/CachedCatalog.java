@@ -1,8 +1,11 @@
 package flyloft.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.code.CodeUse;
 import flyloft.inventory.CompiledCatalog;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A catalog and the trace that says when it may be served again.
@@ -29,8 +32,13 @@ record CachedCatalog(
     return Fingerprint.of(
         inputs.stream()
             .filter(input -> types.contains(input.type()))
-            .map(Input::digest)
+            .map(input -> input.code() == null ? input.digest() : input.code().digest())
             .toArray(String[]::new));
+  }
+
+  /** The files that it was made from. */
+  Optional<CodeUse> code() {
+    return inputs.stream().flatMap(input -> Stream.ofNullable(input.code())).findFirst();
   }
 
   int size() {

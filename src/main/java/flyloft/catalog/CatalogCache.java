@@ -3,6 +3,8 @@ package flyloft.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
+import flyloft.code.CodeUse;
+import flyloft.code.SharedCodeUse;
 import flyloft.db.Database;
 import flyloft.db.Versions;
 import flyloft.secrets.Keyring;
@@ -42,6 +44,7 @@ public final class CatalogCache {
   private final Cache<Key, Copy> memory;
   // The nodes of a role read the same few hundred paths.
   private final Interner<List<List<String>>> sharedKeys = Interner.newWeakInterner();
+  private final SharedCodeUse sharedCode = new SharedCodeUse();
   private final ConcurrentMap<Key, CompletableFuture<Boolean>> compiling =
       new ConcurrentHashMap<>();
 
@@ -113,11 +116,13 @@ public final class CatalogCache {
   }
 
   private void remember(Key key, CachedCatalog catalog, long drops) {
-    List<Input> inputs =
-        catalog.inputs().stream()
-            .map(input -> new Input(input.type(), sharedKeys.intern(input.keys()), input.digest()))
-            .toList();
+    List<Input> inputs = catalog.inputs().stream().map(this::shared).toList();
     memory.put(key, new Copy(catalog.withInputs(inputs), drops));
+  }
+
+  private Input shared(Input input) {
+    CodeUse code = input.code() == null ? null : sharedCode.share(input.code());
+    return new Input(input.type(), sharedKeys.intern(input.keys()), input.digest(), code);
   }
 
   /**

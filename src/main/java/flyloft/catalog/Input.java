@@ -1,18 +1,25 @@
 package flyloft.catalog;
 
+import flyloft.code.CodeUse;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a compile read, and the digest of what it held.
  *
  * @param type the label of a {@link Type}; any other comes from a later version, and never holds
+ * @param code for {@link Type#CODE}, the part of the environment that counts; without it, all does
  */
-record Input(String type, List<List<String>> keys, String digest) {
+record Input(String type, List<List<String>> keys, String digest, @Nullable CodeUse code) {
+  Input(String type, List<List<String>> keys, String digest) {
+    this(type, keys, digest, null);
+  }
+
   /** In the order of checking, cheapest first. A label is also the reason given for a miss. */
   enum Type {
     /** The tracer, Puppet, JRuby, and the settings that steer a compile. */
     RUNTIME("runtime"),
-    /** The content of the environment that the key names. */
+    /** The files of the environment that the key names. */
     CODE("code"),
     /** The very files of that environment on this server, with their times and owners. */
     CODE_METADATA("code-metadata"),

@@ -2,6 +2,7 @@ package flyloft.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import flyloft.code.CodeReads;
 import flyloft.code.CodeSnapshot;
 import flyloft.http.Json;
 import flyloft.inventory.CompiledCatalog;
@@ -35,6 +36,7 @@ public final class Recording {
   private final Input codeId;
   private final Findings findings;
   private @Nullable CodeSnapshot code;
+  private @Nullable CodeReads codeReads;
   private @Nullable Uncacheable uncacheable;
   private @Nullable CompiledCatalog stored;
   private boolean finished;
@@ -60,7 +62,14 @@ public final class Recording {
         || (manifest.startsWith("/") && !stamp.covers(Path.of(manifest)))) {
       uncacheable(
           "environment", "Puppet takes its code from other directories than Flyloft expects");
+    } else {
+      codeReads = CodeReads.of(stamp).orElse(null);
     }
+  }
+
+  /** Takes what the compile uses of the environment. Null if its catalog cannot be kept. */
+  public @Nullable CodeReads codeReads() {
+    return codeReads;
   }
 
   public Findings findings() {
@@ -82,13 +91,18 @@ public final class Recording {
   public void path(String name) {
     try {
       Path path = Path.of(name);
-      if (!name.isEmpty() && seenPaths.add(name) && !isCode(path)) {
+      if (name.isEmpty() || !seenPaths.add(name)) {
+        return;
+      }
+      if (!isCode(path)) {
         String digest =
             LIVE.stream().anyMatch(path::startsWith) ? "special" : OutsideFiles.digest(path);
         outsideFiles.put(path, digest);
         if (digest.equals("special")) {
           uncacheable("file", name + " is not an ordinary file");
         }
+      } else if (codeReads != null) {
+        codeReads.file(name);
       }
     } catch (InvalidPathException e) {
       uncacheable("file", name + " is not a valid path");
@@ -96,6 +110,9 @@ public final class Recording {
   }
 
   public void testedPath(String name, boolean existed) {
+    if (codeReads != null && codeReads.location(name)) {
+      return;
+    }
     int known = outsideFiles.size();
     path(name);
     if (outsideFiles.size() > known && Files.exists(Path.of(name)) != existed) {
@@ -105,9 +122,12 @@ public final class Recording {
 
   public void glob(String pattern) {
     String fixedStart = pattern.split("[*?\\[{\\\\]", 2)[0];
-    Path directory = Path.of(fixedStart.substring(0, fixedStart.lastIndexOf('/') + 1));
+    int slash = fixedStart.lastIndexOf('/') + 1;
+    Path directory = Path.of(fixedStart.substring(0, slash));
     if (pattern.contains("..") || !isCode(directory)) {
       uncacheable("file", "the glob " + pattern + " is outside the environment");
+    } else if (codeReads != null) {
+      codeReads.names(directory.toString(), fixedStart.substring(slash));
     }
   }
 
@@ -197,11 +217,13 @@ public final class Recording {
         Input.Type.PATHS, outsideFiles.keySet().stream().map(p -> List.of(p.toString())).toList());
     keysOf(Input.Type.CODE_ID);
     keys.forEach(
-        (type, its) -> inputs.add(type == Input.Type.CODE_ID ? codeId : world.observe(type, its)));
+        (type, its) -> inputs.add(type == Input.Type.CODE_ID ? codeId : observe(type, its)));
 
     // Only now: what is still as it was before the compile was so when its digest was taken.
     if (hasMoved(code)) {
       uncacheable("changed", "the code changed during the compile");
+    } else if (codeReads != null) {
+      codeReads.shareValues();
     }
     if (!codeId.digest().equals(world.digestOfCodeId(compiledCodeId))) {
       uncacheable("changed", "the code id changed during the compile");
@@ -213,6 +235,13 @@ public final class Recording {
           }
         });
     return Optional.ofNullable(uncacheable);
+  }
+
+  private Input observe(Input.Type type, List<List<String>> its) {
+    Input input = world.observe(type, its);
+    return type == Input.Type.CODE && codeReads != null
+        ? new Input(input.type(), its, input.digest(), codeReads.finish())
+        : input;
   }
 
   List<Input> inputs() {

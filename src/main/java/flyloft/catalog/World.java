@@ -1,6 +1,7 @@
 package flyloft.catalog;
 
 import flyloft.code.CodeSnapshot;
+import flyloft.code.CodeUse;
 import flyloft.db.Versions;
 import flyloft.http.Client;
 import flyloft.http.Problem;
@@ -62,6 +63,10 @@ final class World {
   }
 
   private boolean holds(Input input) {
+    CodeUse used = input.code();
+    if (used != null) {
+      return code(input.keys()).filter(used::holdsIn).isPresent();
+    }
     for (Input.Type type : Input.Type.values()) {
       if (type.label.equals(input.type())) {
         return digest(type, input.keys()).equals(input.digest());

@@ -16,7 +16,8 @@ public final class CodeSnapshot {
   private final Optional<CodeTree> tree;
   private final Survey survey;
   private final FileHashes hashes;
-  private volatile @Nullable TreeDigest digests;
+  private final YamlKeys yamlKeys;
+  private volatile @Nullable CodeStates states;
 
   CodeSnapshot(
       Layout layout,
@@ -24,13 +25,15 @@ public final class CodeSnapshot {
       Map<String, Path> modules,
       Optional<CodeTree> tree,
       Survey survey,
-      FileHashes hashes) {
+      FileHashes hashes,
+      YamlKeys yamlKeys) {
     this.layout = layout;
     this.modulepath = modulepath;
     this.modules = modules;
     this.tree = tree;
     this.survey = survey;
     this.hashes = hashes;
+    this.yamlKeys = yamlKeys;
   }
 
   public String name() {
@@ -94,14 +97,25 @@ public final class CodeSnapshot {
   }
 
   private Optional<TreeDigest> digests() {
-    if (digests == null) {
+    return states().map(CodeStates::digests);
+  }
+
+  YamlKeys yamlKeys() {
+    return yamlKeys;
+  }
+
+  Optional<CodeStates> states() {
+    if (states == null) {
       synchronized (this) {
-        if (digests == null && tree.isPresent() && survey.holds()) {
-          digests =
-              TreeDigest.of(layout, tree.get(), hashes).filter(d -> survey.holds()).orElse(null);
+        if (states == null && tree.isPresent() && survey.holds()) {
+          states =
+              TreeDigest.of(layout, tree.get(), hashes)
+                  .filter(digests -> survey.holds())
+                  .map(digests -> new CodeStates(layout, modules, tree.get(), digests))
+                  .orElse(null);
         }
       }
     }
-    return Optional.ofNullable(digests);
+    return Optional.ofNullable(states);
   }
 }

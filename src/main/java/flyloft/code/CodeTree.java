@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,8 @@ final class CodeTree {
   /** The entry's path for each place, and for the real path that a place or a link leads to. */
   private final Map<Path, Path> anchors = new HashMap<>();
 
+  private final Map<Path, List<Path>> listed = new HashMap<>();
+
   private CodeTree() {}
 
   static CodeTree scan(List<Path> places, Surveyor disk) throws IOException, NotUnderstood {
@@ -56,8 +60,9 @@ final class CodeTree {
       }
       while (!unlisted.isEmpty()) {
         Entry parent = unlisted.pop();
-        for (Found child : children(parent, disk)) {
+        for (Found child : list(parent, disk)) {
           Path path = parent.path().resolve(child.path().getFileName());
+          tree.listed.computeIfAbsent(parent.path(), unused -> new ArrayList<>()).add(path);
           unlisted.add(
               child.stat().kind() == Kind.LINK
                   ? tree.add(
@@ -105,8 +110,7 @@ final class CodeTree {
     return entries.putIfAbsent(path, entry) == null ? entry : new Entry(path, link, null, path);
   }
 
-  private static List<Found> children(Entry parent, Surveyor disk)
-      throws IOException, NotUnderstood {
+  private static List<Found> list(Entry parent, Surveyor disk) throws IOException, NotUnderstood {
     Found directory = parent.file();
     if (directory == null
         || !parent.is(Kind.DIRECTORY)
@@ -124,6 +128,13 @@ final class CodeTree {
   /** In an order that depends on the names alone. */
   Collection<Entry> entries() {
     return entries.values();
+  }
+
+  /** By name. Their paths lie under the directory's first path. */
+  List<Entry> children(Entry directory) {
+    return listed.getOrDefault(directory.firstPath(), List.of()).stream()
+        .map(path -> Objects.requireNonNull(entries.get(path)))
+        .toList();
   }
 
   /**

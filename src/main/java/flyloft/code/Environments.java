@@ -31,6 +31,7 @@ public final class Environments implements AutoCloseable {
   private final Set<String> watchableTypes;
   private final Watcher watcher;
   private final FileHashes hashes = new FileHashes();
+  private final YamlKeys yamlKeys = new YamlKeys();
   private final AtomicBoolean reportedUnwatched = new AtomicBoolean();
   private final Cache<String, HeldEnvironment> held =
       Caffeine.newBuilder()
@@ -93,7 +94,8 @@ public final class Environments implements AutoCloseable {
         Optional<CodeTree> tree = scanTree(layout, disk);
         Survey survey = disk.finish();
         return new Scan(
-            Optional.of(new CodeSnapshot(layout, modulepath, modules, tree, survey, hashes)),
+            Optional.of(
+                new CodeSnapshot(layout, modulepath, modules, tree, survey, hashes, yamlKeys)),
             survey);
       }
     } catch (IOException | NotUnderstood | InvalidPathException e) {

@@ -34,6 +34,10 @@ record ModuleFinder(PuppetSettings puppet, Surveyor disk) {
               JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
               JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS);
 
+  static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
   Map<String, Path> find(List<Path> modulepath) throws IOException, NotUnderstood {
     Map<String, Path> modules = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
@@ -41,7 +45,7 @@ record ModuleFinder(PuppetSettings puppet, Surveyor disk) {
       Optional<Found> directory = disk.directory(parent);
       for (Found entry : directory.isPresent() ? disk.list(directory.get()) : List.<Found>of()) {
         String name = entry.path().getFileName().toString();
-        if (NAME.matcher(name).matches()
+        if (isName(name)
             && disk.directory(entry.path()).isPresent()
             && seen.add(name)
             && isLoadable(parent.resolve(name).resolve("metadata.json"))) {

@@ -38,6 +38,11 @@ public final class RubyBridge {
           "variable_hooks",
           "ruby_hooks",
           "file_hooks",
+          "code_graph",
+          "code_trace",
+          "code_report",
+          "code_hooks",
+          "data_hooks",
           "compile_hooks");
 
   /** A Ruby file to run, and the name that backtraces give it. */

@@ -1,0 +1,100 @@
+package flyloft.code;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The code that one catalog was made from. It can be held against any snapshot. */
+public final class CodeUse {
+  /** The environment's name and directory, both of which a catalog shows. */
+  @JsonProperty final String place;
+
+  /** Every key that a YAML file was asked for, in order. */
+  @JsonProperty final List<String> keys;
+
+  /** By module, and the environment's data by file: the parts that nodes have in common. */
+  @JsonProperty final List<List<Dependency>> groups;
+
+  /** The digest of the last snapshot in which all of it held. */
+  private volatile String heldIn = "";
+
+  @JsonCreator
+  CodeUse(
+      @JsonProperty("place") String place,
+      @JsonProperty("keys") List<String> keys,
+      @JsonProperty("groups") List<List<Dependency>> groups) {
+    this.place = place;
+    this.keys = keys;
+    this.groups = groups;
+  }
+
+  static String placeOf(CodeSnapshot code) {
+    return code.name() + " " + code.root();
+  }
+
+  public List<Dependency> dependencies() {
+    return all().toList();
+  }
+
+  /** Whether a compile with this snapshot would find the same code, in the same place. */
+  public boolean holdsIn(CodeSnapshot code) {
+    Optional<String> whole = code.digest();
+    if (whole.isEmpty() || whole.get().equals(heldIn)) {
+      return whole.isPresent();
+    }
+    boolean holds = isInPlaceIn(code) && all().allMatch(dependency -> holds(dependency, code));
+    if (holds) {
+      heldIn = whole.get();
+    }
+    return holds;
+  }
+
+  /** False for another environment, and after a deploy with versioned_environment_dirs. */
+  public boolean isInPlaceIn(CodeSnapshot code) {
+    return place.equals(placeOf(code));
+  }
+
+  /**
+   * What differs in a snapshot of this or any other environment; everything, if that snapshot has
+   * no {@linkplain CodeSnapshot#digest digest}. An edited YAML file differs until some compile on
+   * this server has read it, and from then on only if it answers differently.
+   */
+  public List<Dependency> changesIn(CodeSnapshot code) {
+    return all().filter(dependency -> !holds(dependency, code)).toList();
+  }
+
+  /** The keys that a data file was asked for. Empty for other kinds. */
+  public List<String> keysAskedOf(Dependency data) {
+    return BitSet.valueOf(Base64.getDecoder().decode(data.asked())).stream()
+        .mapToObj(keys::get)
+        .toList();
+  }
+
+  /** Equal for catalogs that were made from the same files. */
+  public String digest() {
+    List<String> fields = new ArrayList<>(List.of(place));
+    all().forEach(dependency -> fields.addAll(List.of(dependency.label(), dependency.digest())));
+    return CodeStates.digest(fields);
+  }
+
+  private Stream<Dependency> all() {
+    return groups.stream().flatMap(List::stream);
+  }
+
+  private boolean holds(Dependency used, CodeSnapshot code) {
+    String now =
+        code.states().map(states -> states.of(used.kind(), used.module(), used.path())).orElse("");
+    return now.equals(used.digest())
+        || (used.kind() == Dependency.Kind.DATA
+            && code.yamlKeys()
+                .find(now)
+                .filter(
+                    values -> YamlKeys.answers(values, keysAskedOf(used)).equals(used.answers()))
+                .isPresent());
+  }
+}
