@@ -1,8 +1,8 @@
 (ns flyloft.tuning
   "Changes to how the host does its own work. Each is skipped on a host that lacks its var."
+  (:require [flyloft.shortcuts :as shortcuts])
   (:import (flyloft.config Settings)
-           (flyloft.host Tuning)
-           (java.util.function Function)))
+           (flyloft.host Tuning)))
 
 (defonce ^:private originals (atom {}))
 
@@ -13,26 +13,38 @@
     (swap! originals update target #(or % @target))
     (alter-var-root target (constantly (wrap (@originals target))))))
 
-(defn- once-per-certificate [f]
-  (let [^Function remembered (Tuning/memoize (reify Function (apply [_ certificate] (f certificate))))]
-    (fn [certificate] (.apply remembered certificate))))
+(defn- webserver [ns-name var-name]
+  (symbol (str "puppetlabs.trapperkeeper.services.webserver." ns-name) var-name))
 
-(defn- without-session-tickets
+(defn- without-sessions
   "A TLS 1.3 ticket can follow a short response. Ruby then takes the socket for readable, and waits
-  30 seconds for data. Agents never resume, and the JDK makes no ticket that would outlast a week."
+  30 seconds for data. Agents never resume, and the JDK makes no ticket that would outlast a week.
+  It would still keep the last 20,480 sessions, each with its certificates."
   [ssl-context-factory]
   (fn [& arguments]
     (doto (apply ssl-context-factory arguments)
-      (.setSslSessionTimeout (int (inc (* 7 24 60 60)))))))
+      (.setSslSessionTimeout (int (inc (* 7 24 60 60))))
+      (.setSslSessionCacheSize (int 256)))))
+
+(defn- all-shortcuts []
+  (cond-> {'puppetlabs.comidi/wrap-with-route-metadata shortcuts/agent-routes-first
+           'puppetlabs.i18n.core/available-locales memoize
+           'puppetlabs.i18n.core/get-bundle memoize
+           'puppetlabs.i18n.core/locale-negotiator shortcuts/only-with-a-language
+           'puppetlabs.ssl-utils.core/get-extensions shortcuts/once-per-object
+           'puppetlabs.ssl-utils.core/get-cn-from-x509-certificate shortcuts/once-per-object
+           'puppetlabs.trapperkeeper.authorization.ring-middleware/add-authinfo shortcuts/once-per-client
+           'puppetlabs.trapperkeeper.authorization.rules/allowed? shortcuts/matching-rule-first}
+    (find-ns 'puppetlabs.trapperkeeper.services.webserver.jetty9-core)
+    (assoc (webserver "normalized-uri-helpers" "handler-maybe-wrapped-with-normalized-uri")
+           (requiring-resolve 'flyloft.jetty9/plain-paths-first)
+           (webserver "jetty9-core" "gzip-handler")
+           (requiring-resolve 'flyloft.jetty9/sparing-small-bodies))))
 
 (defn apply! [^Settings settings]
   (Tuning/chooseTlsProvider settings)
-  (doseq [jetty ["jetty9" "jetty10" "jetty"]]
-    (wrap! (symbol (str "puppetlabs.trapperkeeper.services.webserver." jetty "-core") "ssl-context-factory")
-           without-session-tickets))
-  ;; The host works these out again for each request.
+  (doseq [jetty ["jetty9-core" "jetty10-core" "jetty-core"]]
+    (wrap! (webserver jetty "ssl-context-factory") without-sessions))
   (let [tuned? (.flag settings "tuning.host-middleware")]
-    (doseq [[var-name remember] {'puppetlabs.i18n.core/available-locales memoize
-                                 'puppetlabs.ssl-utils.core/get-extensions once-per-certificate
-                                 'puppetlabs.ssl-utils.core/get-cn-from-x509-certificate once-per-certificate}]
-      (wrap! var-name (if tuned? remember identity)))))
+    (doseq [[var-name shortcut] (all-shortcuts)]
+      (wrap! var-name (if tuned? shortcut identity)))))

@@ -1,7 +1,5 @@
 package flyloft.catalog;
 
-import flyloft.http.Gzip;
-import flyloft.http.Json;
 import flyloft.secrets.Keyring;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -38,8 +36,7 @@ record CachedCatalogStore(Keyring keyring) {
   // A row that another version wrote, or that is damaged, costs one compile.
   private Stream<CachedCatalog> open(byte[] row, String certname, String question) {
     try {
-      byte[] json = Gzip.expand(keyring.unseal(row, context(certname, question)));
-      return Stream.of(Json.read(json, CachedCatalog.class));
+      return Stream.of(CatalogBytes.read(keyring.unseal(row, context(certname, question))));
     } catch (IllegalStateException | UncheckedIOException e) {
       LOG.warn("Ignoring a cached catalog of {} that cannot be read", certname);
       return Stream.empty();
@@ -68,8 +65,7 @@ record CachedCatalogStore(Keyring keyring) {
         .bind("environment", catalog.environment())
         .bind("now", now)
         .bind("expires", Instant.ofEpochMilli(catalog.expiresAt()))
-        .bind(
-            "sealed", keyring.seal(Gzip.compress(Json.write(catalog)), context(certname, question)))
+        .bind("sealed", keyring.seal(CatalogBytes.of(catalog), context(certname, question)))
         .execute();
   }
 

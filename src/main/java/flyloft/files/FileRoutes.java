@@ -1,5 +1,7 @@
 package flyloft.files;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.Environments;
 import flyloft.code.Stat;
@@ -32,6 +34,11 @@ public final class FileRoutes {
   /** The media types are those for which Puppet would give the same answer. */
   private record Route(Set<String> params, Set<String> mediaTypes, Answer answer) {}
 
+  private record Asked(String query, Set<String> known) {}
+
+  // A whole fleet sends the same few queries.
+  private final Cache<Asked, FileQuery> queries =
+      Caffeine.newBuilder().maximumSize(512).executor(Runnable::run).build();
   private final PuppetSettings puppet;
   private final Environments environments;
   private final Mounts mounts;
@@ -98,7 +105,9 @@ public final class FileRoutes {
       throw LeftToPuppet.parameter();
     }
     FileQuery query =
-        FileQuery.parse(request.query(), route.params(), puppet.get("digest_algorithm"));
+        queries.get(
+            new Asked(request.query(), route.params()),
+            asked -> FileQuery.parse(asked.query(), asked.known(), puppet.get("digest_algorithm")));
     CodeSnapshot code = environments.snapshot(query.environment()).orElse(null);
     if (code == null) {
       if (environments.exists(query.environment())) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.config.Settings;
 import java.security.Provider;
 import java.security.Security;
+import java.util.Map;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,5 +38,10 @@ public final class Tuning {
   public static <K, V> Function<K, V> memoize(Function<K, V> function) {
     return Caffeine.newBuilder().weakKeys().executor(Runnable::run).<K, V>build(function::apply)
         ::get;
+  }
+
+  /** A map for many threads, which keeps only its most useful entries. */
+  public static <K, V> Map<K, V> boundedMap(long size) {
+    return Caffeine.newBuilder().maximumSize(size).executor(Runnable::run).<K, V>build().asMap();
   }
 }

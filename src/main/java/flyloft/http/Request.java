@@ -2,8 +2,10 @@ package flyloft.http;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A request that auth.conf has allowed.
@@ -22,6 +24,12 @@ public record Request(
     Map<String, String> headers,
     InputStream body,
     Client client) {
+  private static final Pattern WEIGHT = Pattern.compile("\\s*;\\s*q=");
+  private static final Pattern ZERO = Pattern.compile("0(\\.0*)?");
+  private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
+
+  /** The most that is set aside on a client's word alone. */
+  private static final int MAX_RESERVED = 256 << 10;
 
   /** Empty when the header is missing. */
   public String header(String lowerCaseName) {
@@ -39,9 +47,9 @@ public record Request(
 
   public boolean acceptsGzip() {
     for (String coding : header("accept-encoding").split(",")) {
-      String[] parts = coding.strip().split("\\s*;\\s*q=", 2);
+      String[] parts = WEIGHT.split(coding.strip(), 2);
       if (parts[0].equalsIgnoreCase("gzip")) {
-        return parts.length == 1 || !parts[1].matches("0(\\.0*)?");
+        return parts.length == 1 || !ZERO.matcher(parts[1]).matches();
       }
     }
     return false;
@@ -54,9 +62,10 @@ public record Request(
    */
   public byte[] readBody(int limit, String setting) {
     String declared = header("content-length");
+    long length = LENGTH.matcher(declared).matches() ? Long.parseLong(declared) : 0;
     try {
-      if (!declared.matches("\\d{1,18}") || Long.parseLong(declared) <= limit) {
-        byte[] bytes = body.readNBytes(limit + 1);
+      if (length <= limit) {
+        byte[] bytes = read((int) Math.min(length, MAX_RESERVED), limit + 1);
         if (bytes.length <= limit) {
           return bytes;
         }
@@ -66,5 +75,18 @@ public record Request(
     }
     throw new Problem(
         413, "The request body is too large: the limit is " + limit + " bytes (" + setting + ")");
+  }
+
+  // Without a size, readNBytes gathers small pieces and then copies them all.
+  private byte[] read(int expected, int most) throws IOException {
+    byte[] start = new byte[expected];
+    int count = body.readNBytes(start, 0, expected);
+    byte[] rest = body.readNBytes(most - count);
+    if (count == expected && rest.length == 0) {
+      return start;
+    }
+    byte[] all = Arrays.copyOf(start, count + rest.length);
+    System.arraycopy(rest, 0, all, count, rest.length);
+    return all;
   }
 }

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** The conventions of Puppet's own routes. */
 public final class Protocol {
   private static final Pattern ENVIRONMENT_NAME = Pattern.compile("\\w+");
+  private static final Pattern END_OF_TYPE = Pattern.compile("[,;]");
 
   private Protocol() {}
 
@@ -56,6 +57,6 @@ public final class Protocol {
 
   /** The first media type in {@code Accept}. Puppet goes by their order, and ignores weights. */
   public static String preferredType(Request request) {
-    return request.header("accept").split("[,;]", 2)[0].strip();
+    return END_OF_TYPE.split(request.header("accept"), 2)[0].strip();
   }
 }
