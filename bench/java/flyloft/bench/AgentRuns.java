@@ -2,16 +2,21 @@ package flyloft.bench;
 
 import static flyloft.bench.Measurement.format;
 
+import flyloft.bench.RunTable.Row;
+import flyloft.config.Settings;
+import flyloft.host.Tuning;
 import flyloft.sandbox.Caller;
 import flyloft.sandbox.Identity;
 import flyloft.sandbox.Sandbox;
+import java.io.IOException;
 import java.security.KeyPair;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,38 +25,26 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Whole agent runs: on the stock stack, on Flyloft when they miss, and when they hit. */
+/** Whole agent runs: on the stock stack, and on Flyloft. docs/performance.md explains each row. */
 @Command(name = "runs", description = "Whole agent runs (the default scenario).")
 final class AgentRuns implements Callable<Integer> {
-  private static final List<String> ROLES = List.of("base", "web", "db", "cache");
-  private static final Size FULL = new Size(100, 500, 200);
-  private static final Size QUICK = new Size(20, 40, 40);
+  static final List<String> ROLES = List.of("base", "web", "db", "cache");
+  private static final Size FULL = new Size(100, 500, 200, 20_000);
+  private static final Size QUICK = new Size(8, 8, 8, 800);
   private static final int CLIENTS = 4;
   // Hits are so short that the kernel's 10 ms ticks and one garbage collection would blur a few.
   private static final int HITS_PER_COMPILED_RUN = 10;
 
-  private record Size(int nodes, int warmUp, int runs) {}
+  private record Size(int nodes, int warmUp, int runs, int fleet) {
+    int hits() {
+      return runs * HITS_PER_COMPILED_RUN;
+    }
+  }
 
   private enum Only {
     STOCK,
     FLYLOFT,
     HITS
-  }
-
-  private enum Phase {
-    STOCK("stock", "", SimulatedAgent::run),
-    MISS("Flyloft, miss", "miss", SimulatedAgent::upgradeAndRun),
-    HIT("Flyloft, hit", "hit", SimulatedAgent::run);
-
-    final String label;
-    final String verdict;
-    final Function<SimulatedAgent, String> run;
-
-    Phase(String label, String verdict, Function<SimulatedAgent, String> run) {
-      this.label = label;
-      this.verdict = verdict;
-      this.run = run;
-    }
   }
 
   @Option(names = "--quick", description = "Few nodes and little warm-up: a check, not a result.")
@@ -75,21 +68,30 @@ final class AgentRuns implements Callable<Integer> {
       description = "Measured runs (default 200), and ten times as many hits.")
   @Nullable Integer runs;
 
+  @Option(
+      names = "--fleet",
+      paramLabel = "N",
+      description = "The large fleet (default 20000). The small one is a tenth of it.")
+  @Nullable Integer fleet;
+
   @Mixin Stacks stacks = new Stacks();
   @Spec CommandSpec spec;
 
-  private final Map<Phase, Measurement> results = new EnumMap<>(Phase.class);
+  private final RunTable table = new RunTable();
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws IOException, InterruptedException {
     Size size = size();
+    // For the floor, and to leave more of the cores to the servers.
+    Tuning.chooseTlsProvider(Settings.of(Map.of()));
     List<KeyPair> keys = AgentKeys.first(size.nodes());
     if (only == null || only == Only.STOCK) {
-      measure(stacks.start("stock", "--stock"), keys, size, List.of(Phase.STOCK));
+      Sandbox stock = stacks.start("stock", "--stock");
+      List<SimulatedAgent> agents = enrol(stock, keys, stacks.puppet);
+      measure(Row.STOCK, stock, size.warmUp(), size.runs(), inTurn(agents, SimulatedAgent::run));
     }
     if (only != Only.STOCK) {
-      List<Phase> phases = only == Only.HITS ? List.of(Phase.HIT) : List.of(Phase.MISS, Phase.HIT);
-      measure(stacks.start("flyloft"), keys, size, phases);
+      measureFlyloft(stacks.start("flyloft"), keys, size);
     }
     print(size);
     stacks.finish();
@@ -102,7 +104,8 @@ final class AgentRuns implements Callable<Integer> {
         new Size(
             nodes == null ? base.nodes() : nodes,
             warmUp == null ? base.warmUp() : warmUp,
-            runs == null ? base.runs() : runs);
+            runs == null ? base.runs() : runs,
+            fleet == null ? base.fleet() : fleet);
     for (int count : List.of(size.nodes(), size.runs())) {
       if (count <= 0 || count % ROLES.size() != 0) {
         throw new ParameterException(
@@ -113,21 +116,73 @@ final class AgentRuns implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--warm-up must give each of the " + size.nodes() + " nodes a run");
     }
+    if (size.fleet() < 10 * size.hits()) {
+      throw new ParameterException(spec.commandLine(), "--fleet must be at least 100 times --runs");
+    }
     return size;
   }
 
-  private void measure(Sandbox sandbox, List<KeyPair> keys, Size size, List<Phase> phases)
-      throws InterruptedException {
-    List<SimulatedAgent> fleet = enrol(sandbox, keys, stacks.puppet);
-    for (Phase phase : phases) {
-      Function<Integer, String> run = i -> phase.run.apply(fleet.get(i % fleet.size()));
-      new Load(phase.label + ", warm-up", size.warmUp(), CLIENTS, run::apply).run();
-      int count = size.runs() * (phase == Phase.HIT ? HITS_PER_COMPILED_RUN : 1);
-      Load load = new Load(phase.label, count, CLIENTS, i -> expect(phase, run.apply(i)));
-      Measurement result = new Meter(sandbox).measure(load);
-      System.err.println(format("%s: %.4f CPU-s/run", phase.label, result.cpuSecondsEach()));
-      results.put(phase, result);
+  private void measureFlyloft(Sandbox sandbox, List<KeyPair> keys, Size size)
+      throws IOException, InterruptedException {
+    Features.use(sandbox);
+    List<SimulatedAgent> agents = enrol(sandbox, keys, stacks.puppet);
+    IntFunction<String> steady = inTurn(agents, SimulatedAgent::run);
+    if (only != Only.HITS) {
+      IntFunction<String> upgrade = inTurn(agents, SimulatedAgent::upgradeAndRun);
+      measure(Row.MISS, sandbox, size.warmUp(), size.runs(), upgrade);
     }
+    measure(Row.HIT, sandbox, size.warmUp(), size.hits(), steady);
+    if (only == Only.HITS) {
+      return;
+    }
+    ServerKey key = new ServerKey(sandbox);
+    Floor floor = new Floor(agents);
+    table.add(Row.FLOOR, floor.measure(Row.FLOOR.label, key.holder(), size.hits() / 2, CLIENTS));
+    measureFleets(sandbox, keys, size);
+    measure(Row.LATER_HIT, sandbox, size.warmUp(), size.hits(), steady);
+    key.changeToP256();
+    measure(Row.P256_HIT, sandbox, size.warmUp(), size.hits(), steady);
+    table.add(
+        Row.P256_FLOOR,
+        floor.measure(Row.P256_FLOOR.label, key.holder(), size.hits() / 2, CLIENTS));
+  }
+
+  private void measureFleets(Sandbox sandbox, List<KeyPair> keys, Size size)
+      throws IOException, InterruptedException {
+    try (SeededFleet seeded = new SeededFleet(sandbox, keys, stacks.puppet)) {
+      int small = size.fleet() / 10;
+      seeded.growTo(small);
+      List<SimulatedAgent> all =
+          IntStream.range(0, small).parallel().mapToObj(seeded::agent).toList();
+      measure(Row.SMALL_FLEET, sandbox, small, size.hits(), inTurn(all, SimulatedAgent::run));
+
+      // The worst case: each run is a new node's, from anywhere in the table, so none is in memory.
+      seeded.growTo(size.fleet());
+      int step = (size.fleet() - small) / (2 * size.hits());
+      List<SimulatedAgent> some =
+          IntStream.range(0, 2 * size.hits())
+              .parallel()
+              .mapToObj(
+                  i ->
+                      seeded.agent(
+                          small + (i * step / ROLES.size() * ROLES.size()) + i % ROLES.size()))
+              .toList();
+      measure(
+          Row.LARGE_FLEET, sandbox, size.hits(), size.hits(), inTurn(some, SimulatedAgent::run));
+    }
+  }
+
+  private static IntFunction<String> inTurn(
+      List<SimulatedAgent> agents, Function<SimulatedAgent, String> run) {
+    return i -> run.apply(agents.get(i % agents.size()));
+  }
+
+  /** {@code run} gives the {@code X-Flyloft-Cache} of the run with that number. */
+  private void measure(Row row, Sandbox sandbox, int warmUpRuns, int count, IntFunction<String> run)
+      throws InterruptedException {
+    new Load(row.label + ", warm-up", warmUpRuns, CLIENTS, run::apply).run();
+    Load load = new Load(row.label, count, CLIENTS, i -> expect(row, run.apply(warmUpRuns + i)));
+    table.add(row, new Meter(sandbox).measure(load));
   }
 
   static List<SimulatedAgent> enrol(Sandbox sandbox, List<KeyPair> keys, int puppet) {
@@ -141,10 +196,16 @@ final class AgentRuns implements Callable<Integer> {
     return fleet;
   }
 
-  private static void expect(Phase phase, String verdict) {
-    if (!verdict.split(";")[0].equals(phase.verdict)) {
+  private static void expect(Row row, String verdict) {
+    String wanted =
+        switch (row) {
+          case STOCK -> "";
+          case MISS -> "miss";
+          default -> "hit";
+        };
+    if (!verdict.split(";", 2)[0].equals(wanted)) {
       throw new IllegalStateException(
-          "X-Flyloft-Cache was '" + verdict + "', not '" + phase.verdict + "'");
+          "X-Flyloft-Cache was '" + verdict + "', not '" + wanted + "'");
     }
   }
 
@@ -153,27 +214,7 @@ final class AgentRuns implements Callable<Integer> {
       System.out.println("\nQUICK MODE: too little work for these figures to be quoted.");
     }
     System.out.printf(
-        "%n%s; %d nodes, %d clients, %d warm-up runs for each row%n%n%s%n",
-        stacks,
-        size.nodes(),
-        CLIENTS,
-        size.warmUp(),
-        Measurement.table("run", List.copyOf(results.values())));
-    Measurement stock = results.get(Phase.STOCK);
-    Measurement hit = results.get(Phase.HIT);
-    if (stock != null && hit != null) {
-      System.out.print(
-          format(
-              "Steady state against stock: %.1f times the runs per CPU-second,"
-                  + " %.1f times the runs per second,%n"
-                  + "  %.3f of the p50, %.3f of the p99, %.2f of the memory.%n"
-                  + "A run that misses against a stock run: %+.1f%% CPU.%n",
-              stock.cpuSecondsEach() / hit.cpuSecondsEach(),
-              hit.perSecond() / stock.perSecond(),
-              hit.percentileMillis(50) / stock.percentileMillis(50),
-              hit.percentileMillis(99) / stock.percentileMillis(99),
-              (double) hit.residentBytes() / stock.residentBytes(),
-              (results.get(Phase.MISS).cpuSecondsEach() / stock.cpuSecondsEach() - 1) * 100));
-    }
+        "%n%s; %d nodes, %d clients, %d warm-up runs; fleets of %d and %d%n%n%s",
+        stacks, size.nodes(), CLIENTS, size.warmUp(), size.fleet() / 10, size.fleet(), table);
   }
 }

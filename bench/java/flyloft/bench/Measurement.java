@@ -37,7 +37,7 @@ record Measurement(
   /** A Markdown table, in which {@code unit} names one operation, such as "run". */
   static String table(String unit, List<Measurement> rows) {
     String heading =
-        "| %2$-15s | %1$ss | %1$ss/s | p50 ms | p99 ms | CPU-s/%1$s | resident MB | borrows/%1$s |"
+        "| %2$-16s | %1$ss | %1$ss/s | p50 ms | p99 ms | CPU-s/%1$s | resident MB | borrows/%1$s |"
             + " CPU ms/%1$s by process |%n|---|--:|--:|--:|--:|--:|--:|--:|---|%n";
     return heading.formatted(unit, "")
         + rows.stream().map(Measurement::row).collect(Collectors.joining());
@@ -49,7 +49,7 @@ record Measurement(
             .map(used -> format("%s %.1f", used.getKey(), used.getValue() * 1000 / nanos.length))
             .collect(Collectors.joining(", "));
     return format(
-        "| %-15s | %4d | %6.2f | %6.0f | %6.0f | %9.4f | %11d | %11.2f | %s |%n",
+        "| %-16s | %4d | %6.2f | %6.0f | %6.0f | %9.4f | %11d | %11.2f | %s |%n",
         label,
         nanos.length,
         perSecond(),

@@ -60,7 +60,7 @@ final class SecretsCost implements Callable<Integer> {
     Measurement none;
     try (Database database = Database.visit(settings)) {
       Registry registry = new Registry(database, Keyring.open(settings, database));
-      registry.importAll(Actor.SYSTEM, "benchmark", values());
+      registry.importAll(Actor.SYSTEM, "benchmark", values(secrets));
       hits("warm-up", warmUp).run();
       many = new Meter(sandbox).measure(hits(secrets + " secrets", runs));
 
@@ -85,7 +85,7 @@ final class SecretsCost implements Callable<Integer> {
   }
 
   /** Passwords of 12 to 40 characters, and one in a hundred a key of 25 lines. */
-  private Map<String, String> values() {
+  static Map<String, String> values(int secrets) {
     Random random = new Random(1);
     Map<String, String> labels = new HashMap<>();
     while (labels.size() < secrets) {

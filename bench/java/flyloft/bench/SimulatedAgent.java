@@ -6,9 +6,12 @@ import flyloft.sandbox.Call;
 import flyloft.sandbox.Caller;
 import flyloft.sandbox.Connection;
 import flyloft.sandbox.Reply;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** Sends what a Puppet agent sends when its machine is already as the catalog wants it. */
 final class SimulatedAgent {
@@ -26,6 +29,7 @@ final class SimulatedAgent {
   private final Caller caller;
   private final String version;
   private final LiveFacts facts;
+  private Consumer<Reply> witness = reply -> {};
 
   SimulatedAgent(String certname, Caller caller, int puppet) {
     this.certname = certname;
@@ -38,6 +42,19 @@ final class SimulatedAgent {
   synchronized String upgradeAndRun() {
     facts.upgrade();
     return run();
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  /** A run, and each of its replies. */
+  synchronized List<Reply> recordRun() {
+    List<Reply> replies = new ArrayList<>();
+    witness = replies::add;
+    run();
+    witness = reply -> {};
+    return replies;
   }
 
   /** One whole run on a new connection. Returns the catalog's {@code X-Flyloft-Cache}. */
@@ -104,12 +121,13 @@ final class SimulatedAgent {
   }
 
   private Reply send(Connection server, Call call) {
-    return server
-        .send(
+    Reply reply =
+        server.send(
             call.withHeader("X-Puppet-Version", version)
                 .withHeader(
                     "User-Agent", "Puppet/" + version + " Ruby/3.1.2-p20 (x86_64-linux-gnu)")
-                .withHeader("Accept-Encoding", "gzip;q=1.0,deflate;q=0.6,identity;q=0.3"))
-        .orThrow();
+                .withHeader("Accept-Encoding", "gzip;q=1.0,deflate;q=0.6,identity;q=0.3"));
+    witness.accept(reply);
+    return reply.orThrow();
   }
 }

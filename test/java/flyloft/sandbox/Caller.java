@@ -63,11 +63,18 @@ public final class Caller {
   /** Opens a connection with a full handshake: a new context has no session to resume. */
   public Connection connect() {
     try {
-      SSLContext tls = SSLContext.getInstance("TLS");
-      tls.init(keys, trust, null);
-      return new Connection(server, tls);
+      return new Connection(server, tls());
     } catch (IOException e) {
       throw new UncheckedIOException("cannot connect to " + server, e);
+    }
+  }
+
+  /** A new context with this caller's key and trust. */
+  public SSLContext tls() {
+    try {
+      SSLContext tls = SSLContext.getInstance("TLS");
+      tls.init(keys, trust, null);
+      return tls;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

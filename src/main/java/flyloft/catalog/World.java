@@ -137,7 +137,7 @@ final class World {
   }
 
   // A renewed certificate has the same name and extensions, and keeps its catalog.
-  private static String trusted(Client client) {
+  static String trusted(Client client) {
     Fingerprint digest = new Fingerprint().add(client.name()).add(client.authenticated() ? 1 : 0);
     // Puppet names a client without a certificate after its address.
     digest.add(client.name().isEmpty() ? client.address() : "");
