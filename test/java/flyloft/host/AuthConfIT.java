@@ -72,7 +72,9 @@ class AuthConfIT {
     edit(sandbox, "red", "blue", false);
     answers.putAll(script.run("edited"));
     edit(sandbox, "blue", "red", true);
-    answers.putAll(script.run("by headers"));
+    Map<String, String> byHeaders = script.run("by headers");
+    assertThat(byHeaders).containsValue("200 versioned");
+    answers.putAll(byHeaders);
     return answers;
   }
 

@@ -41,7 +41,9 @@ final class AuthScript {
     Caller anonymous = sandbox.anonymous();
     Identity red = enrol(anonymous, "red");
     Identity blue = enrol(anonymous, "blue");
-    String pem = URLEncoder.encode(Pem.text("CERTIFICATE", red.certificate().getEncoded()), UTF_8);
+    String pem =
+        URLEncoder.encode(Pem.text("CERTIFICATE", red.certificate().getEncoded()), UTF_8)
+            .replace("+", "%20");
     UnaryOperator<Call> named = call -> call.withHeader("X-Client-DN", "CN=red.example.test");
     UnaryOperator<Call> verified =
         call ->
