@@ -132,9 +132,6 @@ final class AgentRuns implements Callable<Integer> {
       measure(Row.MISS, sandbox, size.warmUp(), size.runs(), upgrade);
     }
     measure(Row.HIT, sandbox, size.warmUp(), size.hits(), steady);
-    if (only == Only.HITS) {
-      return;
-    }
     ServerKey key = new ServerKey(sandbox);
     Floor floor = new Floor(agents);
     table.add(Row.FLOOR, floor.measure(Row.FLOOR.label, key.holder(), size.hits() / 2, CLIENTS));
