@@ -82,6 +82,16 @@ sandbox_node() {
     --codedir "$(code_dir 1)" --logdir "$home/var/log" --rundir "$home/run"
 }
 
+sandbox_lookup() {
+  local home=$DIR/server1
+  use_host "$PUPPET"
+  mkdir -p "$home/lookup-modules"
+  cp -RLT "$ROOT/module" "$home/lookup-modules/flyloft"
+  HOME=$home host_ruby "$HOST/usr/bin/puppet" lookup --confdir "$home/puppet" --vardir "$home/var" \
+    --codedir "$(code_dir 1)" --logdir "$home/var/log" --rundir "$home/run" --color false \
+    --basemodulepath "$(code_dir 1)/modules:$home/lookup-modules" --facts_terminus flyloft "$@"
+}
+
 sandbox_cli() {
   local home=$DIR/server1 subcommand=${1:-}
   case $subcommand in

@@ -6,6 +6,7 @@
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [maybe-get-service]])
   (:import (flyloft.api Api)
+           (flyloft.hiera.lookup LookupRoute)
            (flyloft.host Flyloft PuppetDbApi)
            (flyloft.pdb Entrance Listener PdbStatus RawPath)))
 
@@ -35,6 +36,10 @@
       (when (.servesMetrics flyloft)
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.metrics flyloft (ring/ring->request %))))
                           "/flyloft/metrics"
+                          {:normalize-request-uri true}))
+      (when-let [^LookupRoute lookups (.orElse (.lookups flyloft) nil)]
+        (add-ring-handler ((get-auth-handler) #(ring/response->ring (.handle lookups (ring/ring->request %))))
+                          "/flyloft/lookup/v1"
                           {:normalize-request-uri true}))
       (when-let [^Api api (.orElse (.api flyloft) nil)]
         (add-ring-handler (with-raw-path (get-auth-handler) #(ring/response->ring (.handle api (ring/ring->request %))))

@@ -156,6 +156,7 @@ class CollectionsTest {
         null,
         new Interpreters(List.of()),
         null,
+        null,
         new OtherNodes(inventory.exports(), query -> "[]".getBytes(UTF_8)));
   }
 

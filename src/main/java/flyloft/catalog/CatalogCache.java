@@ -45,6 +45,7 @@ public final class CatalogCache {
   // The nodes of a role read the same few hundred paths.
   private final Interner<List<List<String>>> sharedKeys = Interner.newWeakInterner();
   private final SharedCodeUse sharedCode = new SharedCodeUse();
+  private final Interner<List<String>> sharedRows = Interner.newWeakInterner();
   private final ConcurrentMap<Key, CompletableFuture<Boolean>> compiling =
       new ConcurrentHashMap<>();
 
@@ -122,7 +123,8 @@ public final class CatalogCache {
 
   private Input shared(Input input) {
     CodeUse code = input.code() == null ? null : sharedCode.share(input.code());
-    return new Input(input.type(), sharedKeys.intern(input.keys()), input.digest(), code);
+    List<List<String>> keys = input.keys().stream().map(sharedRows::intern).toList();
+    return new Input(input.type(), sharedKeys.intern(keys), input.digest(), code);
   }
 
   /**

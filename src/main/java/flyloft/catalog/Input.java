@@ -38,6 +38,8 @@ record Input(String type, List<List<String>> keys, String digest, @Nullable Code
     CODE_ID("code-id"),
     /** The output of an ENC, or of trusted_external_command. */
     COMMANDS("classification"),
+    /** What flyloft_lookup answered. The keys are a {@code hiera.lookup.Questions}. */
+    HIERA("hiera"),
     /** What collectors got. A key is a type, the collecting node and its filter in JSON. */
     EXPORTS("exports"),
     /** What puppetdb_query answered. A key is the query in JSON. */

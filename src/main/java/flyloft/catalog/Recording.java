@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.code.CodeReads;
 import flyloft.code.CodeSnapshot;
+import flyloft.hiera.lookup.Session;
 import flyloft.http.Json;
 import flyloft.inventory.CompiledCatalog;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class Recording {
   private @Nullable CodeReads codeReads;
   private @Nullable Uncacheable uncacheable;
   private @Nullable CompiledCatalog stored;
+  private @Nullable Session hiera;
   private boolean finished;
 
   Recording(ThisServer server, World world, String certname) {
@@ -151,6 +153,14 @@ public final class Recording {
     return output.orElse(null);
   }
 
+  /** What flyloft_lookup asks. It keeps the questions. */
+  public Session hiera() {
+    if (hiera == null) {
+      hiera = new Session(world.hiera());
+    }
+    return hiera;
+  }
+
   /** What a collector on that node gets. */
   public byte[] collect(String type, String collector, String filter) {
     return asking(
@@ -211,6 +221,9 @@ public final class Recording {
     }
     keysOf(Input.Type.RUNTIME);
     keysOf(Input.Type.TRUSTED);
+    if (hiera != null) {
+      keys.put(Input.Type.HIERA, HieraAnswers.named(hiera.questions()));
+    }
     keys.put(Input.Type.DECLARATIONS, findings.declarable());
     keys.put(Input.Type.CODE, List.of(List.of(code.name())));
     keys.put(

@@ -40,6 +40,7 @@ public final class ThisServer {
   private final Interpreters interpreters;
   private final Programs programs;
   private final OtherNodes otherNodes;
+  private final HieraAnswers hiera;
   private final ObjectNode facts;
   private final String runtime;
   private final String allSettings;
@@ -54,12 +55,14 @@ public final class ThisServer {
       Environments environments,
       Interpreters interpreters,
       Programs programs,
+      HieraAnswers hiera,
       OtherNodes otherNodes) {
     this.puppet = puppet;
     this.environments = environments;
     this.interpreters = interpreters;
     this.programs = programs;
     this.otherNodes = otherNodes;
+    this.hiera = hiera;
     facts = Json.MAPPER.valueToTree(puppet.serverFacts());
     allSettings = digestOfSettings(name -> true);
     runtime =
@@ -118,6 +121,10 @@ public final class ThisServer {
 
   OtherNodes otherNodes() {
     return otherNodes;
+  }
+
+  HieraAnswers hiera() {
+    return hiera;
   }
 
   ObjectNode facts() {

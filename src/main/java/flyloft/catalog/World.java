@@ -3,6 +3,7 @@ package flyloft.catalog;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.CodeUse;
 import flyloft.db.Versions;
+import flyloft.hiera.Snapshot;
 import flyloft.http.Client;
 import flyloft.http.Problem;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ final class World {
   // Each is read once for a request, so its digest is that of the very answer that a compile got.
   private final Map<String, Collectable> exports = new HashMap<>();
   private final Map<String, byte[]> answers = new HashMap<>();
+  private @Nullable Snapshot hiera;
 
   World(
       ThisServer server,
@@ -79,6 +81,18 @@ final class World {
     return outputs.of(command);
   }
 
+  Snapshot hiera() {
+    if (hiera == null) {
+      hiera = server.hiera().at(versions);
+    }
+    return hiera;
+  }
+
+  /** Takes the place of the saved data, for checks and compiles alike. */
+  void propose(Snapshot proposed) {
+    hiera = proposed;
+  }
+
   Collectable exports(String type) {
     return exports.computeIfAbsent(type, server.otherNodes()::exports);
   }
@@ -102,6 +116,7 @@ final class World {
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
       case CODE_ID -> digestOfCodeId(server.programs().codeId(request.environment()));
       case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
+      case HIERA -> server.hiera().digest(hiera(), keys);
       case EXPORTS -> each(keys, key -> exports(key.get(0)).digest(key.get(1), key.get(2)));
       case QUERIES -> each(keys, key -> digestOfAnswer(key.get(0)));
     };

@@ -5,6 +5,7 @@ import flyloft.catalog.CacheCounters;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.CatalogCache;
 import flyloft.catalog.CatalogRoute;
+import flyloft.catalog.HieraAnswers;
 import flyloft.catalog.LastRequests;
 import flyloft.catalog.OtherNodes;
 import flyloft.catalog.ThisServer;
@@ -14,6 +15,7 @@ import flyloft.db.Database;
 import flyloft.db.Scheduler;
 import flyloft.files.FileRoutes;
 import flyloft.files.StaticContent;
+import flyloft.hiera.Snapshots;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;
@@ -56,6 +58,7 @@ final class AgentRuns {
       Keyring keyring,
       Inventory inventory,
       Queries queries,
+      Snapshots hiera,
       Scheduler scheduler,
       PrometheusRegistry metrics,
       Lifetime lifetime) {
@@ -72,6 +75,9 @@ final class AgentRuns {
       new FileRoutes(puppet, environments).register(router);
       new StaticContent(host.config()).register(router);
     }
+
+    features.put("hiera", () -> settings.flag("hiera.enabled") ? "on" : "off");
+    bridge.connect(new RubyHiera(hiera, outages));
 
     InventorySettings stored = InventorySettings.from(settings);
     CacheSettings cached = CacheSettings.from(settings);
@@ -109,7 +115,13 @@ final class AgentRuns {
 
     CatalogCache cache = new CatalogCache(cached, database, keyring, Clock.systemUTC());
     ThisServer server =
-        new ThisServer(puppet, environments, bridge.interpreters(), host, otherNodes);
+        new ThisServer(
+            puppet,
+            environments,
+            bridge.interpreters(),
+            host,
+            new HieraAnswers(hiera::at),
+            otherNodes);
     LastRequests lastRequests = new LastRequests(database, keyring);
     if (cached.enabled()) {
       background =

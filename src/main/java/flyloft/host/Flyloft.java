@@ -15,6 +15,7 @@ import flyloft.endpoints.Endpoints;
 import flyloft.endpoints.Services;
 import flyloft.forwarding.Forwarding;
 import flyloft.hiera.Hiera;
+import flyloft.hiera.lookup.LookupRoute;
 import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -52,6 +53,7 @@ public final class Flyloft implements AutoCloseable {
   private final Map<String, Object> hostConfig;
   private final Forwarding forwarding;
   private final AgentRuns runs;
+  private final LookupRoute lookups;
   private final Optional<PuppetDbApi> puppetDb;
   private final Optional<Api<Services>> api;
   private final Monitoring monitoring;
@@ -94,9 +96,11 @@ public final class Flyloft implements AutoCloseable {
               keyring,
               inventory,
               queries,
+              hiera.snapshots(),
               cluster.scheduler(),
               metrics,
               lifetime);
+      lookups = new LookupRoute(hiera.snapshots()::current, this::isServer, inventory::findFacts);
       String pdbState = PuppetDbApi.state(settings);
       puppetDb =
           pdbState.equals("on")
@@ -138,6 +142,16 @@ public final class Flyloft implements AutoCloseable {
         ? Optional.of(
             new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize))
         : Optional.empty();
+  }
+
+  private boolean isServer(String certname) {
+    return cluster.servers().stream()
+        .anyMatch(server -> server.up() && server.name().equals(certname));
+  }
+
+  /** /flyloft/lookup. Empty unless Hiera is switched on. */
+  public Optional<LookupRoute> lookups() {
+    return Optional.of(lookups).filter(route -> settings.flag("hiera.enabled"));
   }
 
   /** /flyloft/api. Empty unless it is switched on. */

@@ -11,6 +11,7 @@ import flyloft.catalog.Recording;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.Environments;
 import flyloft.config.Settings;
+import flyloft.hiera.lookup.Session;
 import flyloft.http.Json;
 import flyloft.inventory.AlreadyStored;
 import flyloft.inventory.InventorySettings;
@@ -56,11 +57,16 @@ public final class RubyBridge {
   private final AlreadyStored alreadyStored = new AlreadyStored();
   private volatile @Nullable PuppetSettings puppet;
   private volatile @Nullable Connected connected;
+  private volatile @Nullable RubyHiera hiera;
 
   public RubyBridge(Settings settings) {
     this.settings = settings;
     boolean cache = CacheSettings.from(settings).enabled();
     scripts.add(script("flyloft"));
+    if (settings.flag("hiera.enabled")) {
+      scripts.add(script("hiera/backend"));
+      scripts.add(script("hiera/in_server"));
+    }
     if (InventorySettings.from(settings).enabled()) {
       scripts.add(script("stored_catalog"));
       scripts.add(script("inventory"));
@@ -115,6 +121,10 @@ public final class RubyBridge {
     connected = new Connected(environments, inventory);
   }
 
+  void connect(RubyHiera lookups) {
+    hiera = lookups;
+  }
+
   /** A JRuby that starts later reads puppet.conf again, and may then compile differently. */
   public synchronized void describePuppet(String json) {
     PuppetSettings described = Json.read(json.getBytes(UTF_8), PuppetSettings.class);
@@ -152,6 +162,10 @@ public final class RubyBridge {
 
   public boolean isStoredByJava() {
     return alreadyStored.holds();
+  }
+
+  public Session hieraSession() {
+    return Objects.requireNonNull(hiera, "Flyloft has not started").open(recording());
   }
 
   public RubyInventory inventory() {

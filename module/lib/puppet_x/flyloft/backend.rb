@@ -1,0 +1,1 @@
+../../../../resources/flyloft/ruby/hiera/backend.rb
