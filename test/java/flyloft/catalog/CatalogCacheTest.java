@@ -183,7 +183,7 @@ class CatalogCacheTest {
   private World world(String setting, String value) {
     var puppet = new PuppetSettings(Map.of(setting, value), Set.of(), Map.of(), Map.of(), "7");
     return new World(
-        new ThisServer(puppet, null, new Interpreters(List.of()), null, null, null),
+        new ThisServer(puppet, null, null, new Interpreters(List.of()), null, null, null),
         request,
         new Versions(database),
         null,

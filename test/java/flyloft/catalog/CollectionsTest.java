@@ -154,6 +154,7 @@ class CollectionsTest {
     return new ThisServer(
         new PuppetSettings(Map.of(), Set.of(), Map.of(), Map.of(), "7"),
         null,
+        null,
         new Interpreters(List.of()),
         null,
         null,

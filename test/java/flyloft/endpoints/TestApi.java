@@ -16,6 +16,7 @@ import flyloft.api.Api;
 import flyloft.api.OpenApi;
 import flyloft.audit.Actor;
 import flyloft.ca.Administration;
+import flyloft.classify.Classifier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
@@ -28,6 +29,7 @@ import flyloft.http.Response;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.manifests.Manifests;
+import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import java.io.ByteArrayInputStream;
@@ -68,6 +70,8 @@ public final class TestApi implements AutoCloseable {
             inventory,
             new Queries(settings, database),
             new Manifests(settings),
+            new Classifier(
+                settings, database, keyring, inventory.secrets(), SavedSettings.read(settings)),
             new Hiera(settings, database, keyring),
             () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
     api = new Api<>(Endpoints.all(), services, new Callers(database)::identify, 1 << 20);

@@ -147,4 +147,16 @@ final class TeamStore {
         row.hasNonNull("rule") ? row.get("rule") : null,
         row.path("object").textValue());
   }
+
+  /** The root, whose id is fixed, has a row only once it is edited. */
+  static boolean hasNodeGroup(Handle db, String id) {
+    return db.select(
+            """
+            SELECT ? IN (SELECT CAST(id AS text) FROM node_group
+              UNION SELECT '00000000-0000-4000-8000-000000000000')
+            """,
+            id)
+        .mapTo(boolean.class)
+        .one();
+  }
 }

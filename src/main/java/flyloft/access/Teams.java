@@ -139,6 +139,9 @@ public record Teams(Database database) {
 
   // Otherwise a mistyped grant would wait for whoever next takes that name.
   private static void requireObject(Handle tx, String kind, String object) {
+    if (kind.equals(Permission.GROUPS_READ.objectKind()) && !TeamStore.hasNodeGroup(tx, object)) {
+      throw Problem.invalid("There is no %s '%.200s'".formatted(kind, object));
+    }
     if (kind.equals(Permission.CERTIFICATES_READ.objectKind())
         && !AuthorityStore.hasSpace(tx, object)) {
       throw Problem.invalid("There is no %s '%.200s'".formatted(kind, object));

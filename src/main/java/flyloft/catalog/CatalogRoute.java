@@ -1,6 +1,7 @@
 package flyloft.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.db.Versions;
 import flyloft.http.Params;
 import flyloft.http.Request;
 import flyloft.http.Response;
@@ -25,6 +26,7 @@ public final class CatalogRoute {
   private final Inventory inventory;
   private final AlreadyStored alreadyStored;
   private final CacheCounters counters;
+  private final CatalogCache cache;
   private final Catalogs catalogs;
 
   public CatalogRoute(
@@ -42,6 +44,7 @@ public final class CatalogRoute {
     this.inventory = inventory;
     this.alreadyStored = alreadyStored;
     this.counters = counters;
+    this.cache = cache;
     catalogs = new Catalogs(server, inventory, cache, counters, lastRequests);
   }
 
@@ -65,8 +68,11 @@ public final class CatalogRoute {
       return uncached(stock.passOn(strange.get(), body), strange.get(), "");
     }
     Outputs outputs = new Outputs(server.programs());
+    Versions versions = cache.newVersions();
     Optional<ObjectNode> trusted =
-        new TrustedFacts(server.puppet(), outputs::of).of(request.client());
+        new TrustedFacts(server.puppet(), outputs::of)
+            .of(request.client())
+            .map(server.classifier().forRequest(versions)::withExternalData);
     if (trusted.isEmpty()) {
       return uncached(stock.passOn("command", body), "command", "trusted_external_command failed");
     }
@@ -85,6 +91,7 @@ public final class CatalogRoute {
             certname,
             new SentFacts(inventory, sent.map(found -> found.toCommand(environment, producer))),
             outputs,
+            versions,
             params,
             request.acceptsGzip(),
             reason -> alreadyStored.during(facts, () -> stock.passOn(reason, body)));

@@ -86,7 +86,8 @@ final class Catalogs {
   }
 
   private World world(Exchange exchange, CatalogRequest request) {
-    return compiler.world(request, exchange.outputs(), exchange.sentFacts()::save);
+    return compiler.world(
+        request, exchange.versions(), exchange.outputs(), exchange.sentFacts()::save);
   }
 
   private String producer() {

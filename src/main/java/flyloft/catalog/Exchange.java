@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import flyloft.db.Versions;
 import flyloft.http.Params;
 import flyloft.http.Response;
 import java.util.function.Function;
@@ -13,6 +14,7 @@ record Exchange(
     String certname,
     SentFacts sentFacts,
     Outputs outputs,
+    Versions versions,
     Params params,
     boolean acceptsGzip,
     Function<String, Response> puppet) {}

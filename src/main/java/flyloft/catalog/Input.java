@@ -36,6 +36,10 @@ record Input(String type, List<List<String>> keys, String digest, @Nullable Code
     /** Files and directories outside the code. */
     PATHS("file"),
     CODE_ID("code-id"),
+    /**
+     * What groups and Flyloft's ENC give the node, and its external data: see {@link Classified}.
+     */
+    CLASSIFIER("classifier"),
     /** The output of an ENC, or of trusted_external_command. */
     COMMANDS("classification"),
     /** What flyloft_lookup answered. The keys are a {@code hiera.lookup.Questions}. */

@@ -2,6 +2,8 @@ package flyloft.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.classify.Classification;
 import flyloft.code.CodeReads;
 import flyloft.code.CodeSnapshot;
 import flyloft.hiera.lookup.Session;
@@ -161,6 +163,33 @@ public final class Recording {
     return hiera;
   }
 
+  /** Only the node's own classification is an input. */
+  public boolean mayClassify(String name) {
+    if (!name.equals(certname)) {
+      uncacheable("ruby", "looks for the node " + name);
+    }
+    return name.equals(certname);
+  }
+
+  public Optional<Classification> classification() {
+    Classified node = world.classified();
+    Optional<Classification> found =
+        asking(Input.Type.CLASSIFIER, Classified.NODE, node::classification);
+    // An agent that checks its environment must never be served this from the cache.
+    if (found.filter(node::isElsewhere).isPresent()) {
+      uncacheable("not-compiled", "the classifier puts " + certname + " in another environment");
+    }
+    return found;
+  }
+
+  public ObjectNode externalData(String name) {
+    Classified node = world.classified();
+    return asking(
+        Input.Type.CLASSIFIER,
+        node.keyOfExternalData(name),
+        () -> node.classifying().externalData(name));
+  }
+
   /** What a collector on that node gets. */
   public byte[] collect(String type, String collector, String filter) {
     return asking(
@@ -175,9 +204,9 @@ public final class Recording {
   }
 
   // A module's Ruby may rescue the failure, and go on to make a catalog.
-  private byte[] asking(Input.Type type, List<String> key, Supplier<byte[]> question) {
+  private <T> T asking(Input.Type type, List<String> key, Supplier<T> question) {
     try {
-      byte[] answer = question.get();
+      T answer = question.get();
       if (!keysOf(type).contains(key)) {
         keysOf(type).add(key);
       }

@@ -3,6 +3,7 @@ package flyloft.catalog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import flyloft.classify.Classifier;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.Environments;
 import flyloft.http.Json;
@@ -37,6 +38,7 @@ public final class ThisServer {
 
   private final PuppetSettings puppet;
   private final Environments environments;
+  private final Classifier classifier;
   private final Interpreters interpreters;
   private final Programs programs;
   private final OtherNodes otherNodes;
@@ -53,10 +55,12 @@ public final class ThisServer {
   public ThisServer(
       PuppetSettings puppet,
       Environments environments,
+      Classifier classifier,
       Interpreters interpreters,
       Programs programs,
       HieraAnswers hiera,
       OtherNodes otherNodes) {
+    this.classifier = classifier;
     this.puppet = puppet;
     this.environments = environments;
     this.interpreters = interpreters;
@@ -113,6 +117,10 @@ public final class ThisServer {
 
   Interpreters interpreters() {
     return interpreters;
+  }
+
+  Classifier classifier() {
+    return classifier;
   }
 
   Programs programs() {

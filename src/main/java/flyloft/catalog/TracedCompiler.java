@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import flyloft.db.Versions;
 import flyloft.http.Response;
 import flyloft.inventory.CatalogDocument;
 import java.io.ByteArrayInputStream;
@@ -9,7 +10,11 @@ import java.util.function.Supplier;
 /** Makes the world of a request, and traces a compile in it, with an agent or without. */
 record TracedCompiler(ThisServer server, CatalogCache cache) {
   World world(CatalogRequest request, Outputs outputs, Runnable saveFacts) {
-    return new World(server, request, cache.newVersions(), outputs, saveFacts);
+    return world(request, cache.newVersions(), outputs, saveFacts);
+  }
+
+  World world(CatalogRequest request, Versions versions, Outputs outputs, Runnable saveFacts) {
+    return new World(server, request, versions, outputs, saveFacts);
   }
 
   /** {@code puppet} must compile on this thread. */

@@ -36,6 +36,7 @@ final class World {
   private final Map<String, Collectable> exports = new HashMap<>();
   private final Map<String, byte[]> answers = new HashMap<>();
   private @Nullable Snapshot hiera;
+  private @Nullable Classified classified;
 
   World(
       ThisServer server,
@@ -53,6 +54,15 @@ final class World {
 
   Versions versions() {
     return versions;
+  }
+
+  /** Its {@code classifying()} takes proposed groups. */
+  Classified classified() {
+    if (classified == null) {
+      classified =
+          new Classified(server, request, server.classifier().forRequest(versions), outputs);
+    }
+    return classified;
   }
 
   Input observe(Input.Type type, List<List<String>> keys) {
@@ -115,6 +125,7 @@ final class World {
       case SETTINGS -> each(keys, this::setting);
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
       case CODE_ID -> digestOfCodeId(server.programs().codeId(request.environment()));
+      case CLASSIFIER -> each(keys, classified()::textOf);
       case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
       case HIERA -> server.hiera().digest(hiera(), keys);
       case EXPORTS -> each(keys, key -> exports(key.get(0)).digest(key.get(1), key.get(2)));

@@ -12,6 +12,8 @@ final class CommandGroups {
       case "report" -> "Reads reports.";
       case "rule" -> "Tries a rule on facts.";
       case "cache" -> "Lists and drops cached catalogs.";
+      case "group" -> "Classifies nodes by groups. See docs/classification.md.";
+      case "external" -> "Manages what nodes have in trusted.external.";
       case "server" -> "Lists the servers.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";

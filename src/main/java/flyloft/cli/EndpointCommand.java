@@ -11,6 +11,7 @@ import flyloft.api.Paging.Page;
 import flyloft.api.Slot;
 import flyloft.audit.Actor;
 import flyloft.ca.Administration;
+import flyloft.classify.Classifier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.endpoints.Services;
@@ -18,8 +19,10 @@ import flyloft.hiera.Hiera;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
 import flyloft.manifests.Manifests;
+import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
+import flyloft.secrets.Secrets;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,6 +149,12 @@ final class EndpointCommand implements Callable<Integer> {
               InventoryAction.inventory(settings, database),
               queries,
               new Manifests(settings),
+              new Classifier(
+                  settings,
+                  database,
+                  keyring,
+                  new Secrets(database, keyring),
+                  SavedSettings.read(settings)),
               new Hiera(settings, database, keyring),
               () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
       RecordPrinter printer =

@@ -6,6 +6,7 @@ import flyloft.access.Tokens;
 import flyloft.access.Users;
 import flyloft.ca.Administration;
 import flyloft.certificates.CertificateAccess;
+import flyloft.classify.Classifier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.hiera.Hiera;
@@ -28,6 +29,7 @@ public record Services(
     Inventory inventory,
     Queries queries,
     Manifests manifests,
+    Classifier classifier,
     Hiera hiera,
     Supplier<Optional<Administration>> ca) {
 

@@ -45,7 +45,8 @@ final class TeamEndpoints {
       @Doc("A permission, or * for all.") String permission,
       @Doc("Limits it to the nodes that match, such as 'trusted.extensions.pp_department = sales'.")
           @Nullable JsonNode rule,
-      @Doc("Narrows it to one object, such as a CA space.") @Nullable String object) {}
+      @Doc("Narrows it to one object, such as a CA space or a node group.")
+          @Nullable String object) {}
 
   private record Revoked(@Doc(NAME) String name, @Doc("The grant's id.") long id) {}
 
@@ -139,9 +140,14 @@ final class TeamEndpoints {
   }
 
   private static Team grant(Services services, Call call, Granted in) {
+    // A group is granted by its id, which a new name leaves as it is.
+    String object =
+        in.object != null && in.permission.startsWith("groups:")
+            ? services.classifier().tree().named(in.object).id().toString()
+            : in.object;
     return services
         .teams()
-        .grant(call.actor(), in.name, in.permission, in.rule, in.object, call.precondition());
+        .grant(call.actor(), in.name, in.permission, in.rule, object, call.precondition());
   }
 
   private static Team revoke(Services services, Call call, Revoked in) {

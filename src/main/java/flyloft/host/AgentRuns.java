@@ -9,6 +9,8 @@ import flyloft.catalog.HieraAnswers;
 import flyloft.catalog.LastRequests;
 import flyloft.catalog.OtherNodes;
 import flyloft.catalog.ThisServer;
+import flyloft.classify.Classifier;
+import flyloft.classify.NodeRoute;
 import flyloft.code.Environments;
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -47,6 +49,8 @@ final class AgentRuns {
   private final PrometheusRegistry metrics;
   private final AgentRouter router;
   private final Manifests manifests;
+  private final Classifier classifier;
+  private final RubyClassifier rubyClassifier;
   private final Outages outages = new Outages();
   private final Map<String, Supplier<String>> features = new LinkedHashMap<>();
   private Optional<BackgroundCompiler> background = Optional.empty();
@@ -68,6 +72,10 @@ final class AgentRuns {
     PuppetSettings puppet = bridge.puppet();
     Environments environments = lifetime.add(new Environments(puppet));
     manifests = new Manifests(puppet, environments);
+    classifier =
+        new Classifier(settings, database, keyring, inventory.secrets(), Optional.of(puppet));
+    rubyClassifier = new RubyClassifier(bridge, classifier, outages);
+    bridge.connect(rubyClassifier);
 
     boolean files = settings.flag("files.enabled");
     features.put("files", () -> files ? "on" : "off");
@@ -84,6 +92,7 @@ final class AgentRuns {
     features.put("inventory", () -> stored.enabled() ? "on" : "off");
     features.put("catalog-cache", () -> cached.enabled() ? "idle: it needs the inventory" : "off");
     features.put("exports", () -> exportsState(settings, puppet));
+    features.put("classification", () -> classifier.state(puppet, stored.enabled()));
     if (!stored.enabled()) {
       return;
     }
@@ -93,15 +102,18 @@ final class AgentRuns {
     bridge.connect(
         environments, new RubyInventory(bridge, inventory, otherNodes, learning, outages));
     ProcessorQueue processors = lifetime.add(new ProcessorQueue(stored.processorQueueSize()));
-    new InventoryRoutes(
+    InventoryRoutes routes =
+        new InventoryRoutes(
             stored,
             puppet,
             environments,
             inventory,
             command -> Optional.ofNullable(host.output(command, false)),
             bridge.alreadyStored(),
-            processors)
-        .register(router);
+            processors,
+            classifier::trustedToStore);
+    routes.register(router);
+    router.add("GET", "node", new NodeRoute(classifier, routes));
     gauge(
         "flyloft_reports_waiting",
         "Stored reports that await Ruby processors",
@@ -118,6 +130,7 @@ final class AgentRuns {
         new ThisServer(
             puppet,
             environments,
+            classifier,
             bridge.interpreters(),
             host,
             new HieraAnswers(hiera::at),
@@ -172,12 +185,17 @@ final class AgentRuns {
         .register(metrics);
   }
 
+  Classifier classifier() {
+    return classifier;
+  }
+
   Manifests manifests() {
     return manifests;
   }
 
   Response handle(Request request, Function<InputStream, Response> puppet) {
-    return router.handle(request, body -> outages.overrule(() -> puppet.apply(body)));
+    return router.handle(
+        request, body -> outages.overrule(() -> rubyClassifier.during(() -> puppet.apply(body))));
   }
 
   /** Empty without the inventory or the cache. */

@@ -125,6 +125,7 @@ public final class Flyloft implements AutoCloseable {
                   inventory,
                   queries,
                   runs.manifests(),
+                  runs.classifier(),
                   hiera,
                   this::caAdministration));
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);

@@ -8,6 +8,7 @@ import flyloft.catalog.Declarations;
 import flyloft.catalog.Interpreters;
 import flyloft.catalog.LoadedRuby;
 import flyloft.catalog.Recording;
+import flyloft.classify.Classifier;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.Environments;
 import flyloft.config.Settings;
@@ -58,6 +59,7 @@ public final class RubyBridge {
   private volatile @Nullable PuppetSettings puppet;
   private volatile @Nullable Connected connected;
   private volatile @Nullable RubyHiera hiera;
+  private volatile @Nullable RubyClassifier classifier;
 
   public RubyBridge(Settings settings) {
     this.settings = settings;
@@ -72,6 +74,9 @@ public final class RubyBridge {
       scripts.add(script("inventory"));
       if (settings.flag("secrets.learning.enabled")) {
         scripts.add(script("secrets"));
+      }
+      if (Classifier.isEnabled(settings)) {
+        scripts.add(script("classification"));
       }
       if (settings.flag("exports.enabled")) {
         scripts.add(script("exports"));
@@ -115,6 +120,10 @@ public final class RubyBridge {
 
   AlreadyStored alreadyStored() {
     return alreadyStored;
+  }
+
+  void connect(RubyClassifier started) {
+    classifier = started;
   }
 
   void connect(Environments environments, RubyInventory inventory) {
@@ -166,6 +175,10 @@ public final class RubyBridge {
 
   public Session hieraSession() {
     return Objects.requireNonNull(hiera, "Flyloft has not started").open(recording());
+  }
+
+  public RubyClassifier classifier() {
+    return Objects.requireNonNull(classifier, "Flyloft has not started");
   }
 
   public RubyInventory inventory() {

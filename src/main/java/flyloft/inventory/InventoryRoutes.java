@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The node, facts and report routes. */
 public record InventoryRoutes(
@@ -26,19 +27,20 @@ public record InventoryRoutes(
     Inventory inventory,
     Function<List<String>, Optional<String>> programs,
     AlreadyStored alreadyStored,
-    ProcessorQueue processors) {
+    ProcessorQueue processors,
+    UnaryOperator<ObjectNode> withExternalData) {
 
   private static final String JSON = "application/json";
   private static final Set<String> KNOWN_PARAMS =
       Set.of("environment", "configured_environment", "transaction_uuid");
 
   public void register(AgentRouter router) {
-    router.add("GET", "node", this::node);
     router.add("PUT", "facts", this::facts);
     router.add("PUT", "report", this::report);
   }
 
-  private Response node(Request request, String key, Stock stock) {
+  /** The answer for a node that nothing classifies. */
+  public Response node(Request request, String key, Stock stock) {
     Optional<String> reason = reasonToPassOn(request);
     if (reason.isPresent() || !puppet.hasStock("node", "plain") || !puppet.storesFactsInFiles()) {
       return stock.passOn(reason.orElse("terminus"));
@@ -61,7 +63,8 @@ public record InventoryRoutes(
       return stock.passOn(reason.get(), body);
     }
     String certname = Submissions.certname(key);
-    Optional<ObjectNode> trusted = new TrustedFacts(puppet, programs).of(request.client());
+    Optional<ObjectNode> trusted =
+        new TrustedFacts(puppet, programs).of(request.client()).map(withExternalData);
     if (trusted.isEmpty()) {
       return stock.passOn("command", body);
     }
@@ -105,7 +108,7 @@ public record InventoryRoutes(
   }
 
   // Puppet then gives its own answer, which for most of these is a refusal.
-  private Optional<String> reasonToPassOn(Request request) {
+  public Optional<String> reasonToPassOn(Request request) {
     Params params = request.params();
     if (!KNOWN_PARAMS.containsAll(params.names())) {
       return Optional.of("parameter");

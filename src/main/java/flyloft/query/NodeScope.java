@@ -36,6 +36,13 @@ public record NodeScope(String predicate, List<String> values) {
     return equals(ALL);
   }
 
+  /** The nodes that are in either. */
+  public NodeScope or(NodeScope other) {
+    return new NodeScope(
+        "((" + predicate + ") OR (" + other.predicate + "))",
+        Stream.concat(values.stream(), other.values.stream()).toList());
+  }
+
   /** The nodes that are in both. */
   public NodeScope and(NodeScope other) {
     if (isAll() || other.isAll()) {

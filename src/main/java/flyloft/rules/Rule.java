@@ -102,10 +102,11 @@ public sealed interface Rule {
   record Order(Field field, String operator, BigDecimal bound) implements Comparison {
     @Override
     public boolean accepts(String text) {
-      if (!NUMBER.matches(text)) {
-        return false;
-      }
-      int order = new BigDecimal(text).compareTo(bound);
+      return NUMBER.matches(text) && accepts(new BigDecimal(text));
+    }
+
+    public boolean accepts(BigDecimal number) {
+      int order = number.compareTo(bound);
       return order == 0 ? operator.endsWith("=") : operator.startsWith(order < 0 ? "<" : ">");
     }
   }

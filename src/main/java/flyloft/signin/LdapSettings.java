@@ -6,6 +6,7 @@ import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.LDAPURL;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
+import flyloft.config.Trust;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

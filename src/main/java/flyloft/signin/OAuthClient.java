@@ -13,6 +13,7 @@ import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
 import flyloft.api.Api;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
+import flyloft.config.Trust;
 import flyloft.http.Json;
 import flyloft.http.Problem;
 import java.io.IOException;

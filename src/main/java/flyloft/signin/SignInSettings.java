@@ -3,6 +3,7 @@ package flyloft.signin;
 import flyloft.access.AccessSettings;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
+import flyloft.config.Trust;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,7 @@
-package flyloft.signin;
+package flyloft.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import flyloft.config.SettingException;
-import flyloft.config.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,14 +15,14 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The CAs that vouch for a directory or a provider: those in a file, or else the JVM's. */
-record Trust(String setting, Optional<Path> file) {
-  static Trust from(Settings settings, String block) {
+/** The CAs that vouch for a service that Flyloft calls: those in a file, or else the JVM's. */
+public record Trust(String setting, Optional<Path> file) {
+  public static Trust from(Settings settings, String block) {
     String setting = block + ".ca-file";
     return new Trust(setting, settings.optionalPath(setting));
   }
 
-  void check() {
+  public void check() {
     try {
       if (file.isPresent()) {
         var unused = sockets();
@@ -35,7 +33,7 @@ record Trust(String setting, Optional<Path> file) {
   }
 
   /** Reads the file each time, so that a new one needs no reload. */
-  SSLSocketFactory sockets() throws IOException {
+  public SSLSocketFactory sockets() throws IOException {
     try {
       TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
       trust.init(file.isPresent() ? authorities(file.get()) : null);

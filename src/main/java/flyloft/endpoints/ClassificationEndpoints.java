@@ -1,0 +1,195 @@
+package flyloft.endpoints;
+
+import static flyloft.access.Permission.GROUPS_READ;
+import static flyloft.access.Permission.GROUPS_WRITE;
+import static flyloft.access.Permission.NODES_READ;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.api.Call;
+import flyloft.api.Doc;
+import flyloft.api.Endpoint;
+import flyloft.api.Paging.Page;
+import flyloft.api.Route;
+import flyloft.classify.Assignment;
+import flyloft.classify.Classifying;
+import flyloft.classify.CodeCheck;
+import flyloft.classify.Content;
+import flyloft.classify.Explanation;
+import flyloft.classify.Explanation.GivenValue;
+import flyloft.classify.Group;
+import flyloft.classify.GroupChange;
+import flyloft.classify.GroupRights;
+import flyloft.classify.GroupTree;
+import flyloft.classify.Place;
+import flyloft.endpoints.GroupEndpoints.OneGroup;
+import flyloft.http.Json;
+import flyloft.http.Problem;
+import flyloft.inventory.Facts;
+import flyloft.inventory.Submissions;
+import flyloft.manifests.PuppetClass;
+import flyloft.nodes.Node;
+import flyloft.nodes.NodeListStore;
+import flyloft.nodes.NodeListStore.States;
+import flyloft.nodes.Rows;
+import flyloft.query.NodeScope;
+import flyloft.rules.RuleSql;
+import flyloft.rules.Subject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What groups come to: their nodes, a node's classification, and the classes there are. */
+final class ClassificationEndpoints {
+  private record Previewed(
+      @Doc(GroupEndpoints.GROUP) String group,
+      @Doc("A rule to try in place of the group's own.") @Nullable JsonNode rule) {}
+
+  private record Explained(
+      @Doc(Scopes.NODE) String name,
+      @Doc("A group for which to say why the node is in it or not.") @Nullable String group,
+      @Doc("Facts to use in place of the stored ones.") @Nullable JsonNode facts,
+      @Doc("Trusted facts to use in place of the stored ones.") @Nullable JsonNode trusted) {}
+
+  private record Searched(
+      @Doc("The environment's name.") String environment,
+      @Doc("A part of the class's name.") @Nullable String search) {}
+
+  record InheritedValues(List<GivenValue> values) {}
+
+  record GroupFaults(@Doc("Each begins with its group's name.") List<String> faults) {}
+
+  record ShownClass(String name, @Doc("As a manifest writes them.") List<String> parameters) {}
+
+  private ClassificationEndpoints() {}
+
+  static List<Endpoint<Services>> all() {
+    return List.of(
+        Route.of("GET /groups/{group}/nodes", GROUPS_READ, "Lists a group's active nodes.")
+            .applyingLimits()
+            .command("group nodes GROUP")
+            .lists(Previewed.class, Node.class, ClassificationEndpoints::nodes),
+        Route.of("GET /groups/{group}/values", GROUPS_READ, "Shows what a group sets or inherits.")
+            .applyingLimits()
+            .command("group values GROUP")
+            .answers(OneGroup.class, InheritedValues.class, ClassificationEndpoints::inherited),
+        Route.of("GET /group-faults", GROUPS_READ, "Holds all groups against the code as it is.")
+            .applyingLimits()
+            .command("group check")
+            .answers(
+                Route.Nothing.class,
+                GroupFaults.class,
+                (services, call, in) -> faults(services, call)),
+        Route.of("POST /nodes/{name}/explain", GROUPS_READ, "Says what a node is given, and why.")
+            .command("group explain NAME")
+            .answers(Explained.class, Explanation.class, ClassificationEndpoints::explain),
+        Route.of("GET /environments/{environment}/classes", GROUPS_READ, "Lists classes.")
+            .applyingLimits()
+            .command("group classes ENVIRONMENT")
+            .lists(Searched.class, ShownClass.class, ClassificationEndpoints::classes),
+        Route.of("DELETE /nodes/{name}/enc-answer", GROUPS_WRITE, "Forgets the ENC's last answer.")
+            .command("group forget-enc NAME")
+            .does(
+                NodeEndpoints.Named.class,
+                (services, call, in) ->
+                    services.classifier().encAnswers().forget(call.actor(), in.name())));
+  }
+
+  private static Page<Node> nodes(Services services, Call call, Previewed in) {
+    GroupRights rights = GroupEndpoints.rights(services, call);
+    Group group =
+        new GroupChange(null, null, null, null, null, in.rule, Content.EMPTY)
+            .applyTo(rights.readable(in.group));
+    GroupTree tree = rights.tree().with(group);
+    tree.ruleOf(group)
+        .ifPresent(rule -> services.database().run(db -> RuleSql.checkedScope(db, rule)));
+    NodeScope scope = call.caller().nodes(NODES_READ).and(tree.nodesOf(group));
+    long silence = NodeListStore.UNREPORTED_AFTER.toSeconds();
+    return new NodeListStore(new Rows(services.queries(), scope))
+        .list(new NodeListStore.Filter("", null, null, States.ACTIVE, silence), call.paging());
+  }
+
+  private static InheritedValues inherited(Services services, Call call, OneGroup in) {
+    GroupRights rights = GroupEndpoints.rights(services, call);
+    Map<Place, List<Assignment>> all = new LinkedHashMap<>();
+    rights
+        .tree()
+        .inherited(rights.readable(in.group()))
+        .forEach((at, one) -> all.put(at, List.of(one)));
+    return new InheritedValues(Explanation.values(all, GroupEndpoints.redactor(services)));
+  }
+
+  private static GroupFaults faults(Services services, Call call) {
+    GroupRights rights = GroupEndpoints.rights(services, call);
+    CodeCheck check = new CodeCheck(services.manifests());
+    List<String> faults = new ArrayList<>();
+    for (Group group : rights.tree().all().stream().filter(rights::mayRead).toList()) {
+      check.faults(rights.tree(), group).forEach(fault -> faults.add(group.name() + ": " + fault));
+    }
+    return new GroupFaults(faults);
+  }
+
+  // Only a caller who may read every node can name one that has not run.
+  private static Explanation explain(Services services, Call call, Explained in) {
+    String name = Submissions.certname(in.name);
+    Rows readable = Scopes.readable(services, call, null);
+    if (!readable.scope().isAll()) {
+      var unused = new NodeListStore(readable).get(name);
+    }
+    Classifying classifying = services.classifier().forRequest();
+    classifying.useLastEncAnswers();
+    Optional<Facts> stored = services.inventory().findFacts(name);
+    ObjectNode trusted =
+        stored
+            .map(Facts::trusted)
+            .filter(known -> !known.isEmpty())
+            .orElseGet(() -> Json.MAPPER.createObjectNode().put("certname", name));
+    Subject node =
+        new Subject(
+            name,
+            GroupEndpoints.object(
+                in.facts == null ? stored.map(Facts::values).orElse(null) : in.facts, "facts"),
+            in.trusted == null
+                ? classifying.refreshed(trusted)
+                : GroupEndpoints.object(in.trusted, "trusted"));
+    GroupTree tree = classifying.tree();
+    return Explanation.of(
+        tree,
+        node,
+        classifying.outcome(node),
+        in.group == null ? List.of() : tree.lineage(tree.named(in.group)),
+        GroupEndpoints.redactor(services));
+  }
+
+  private static Page<ShownClass> classes(Services services, Call call, Searched in) {
+    String after = call.paging().after();
+    List<ShownClass> classes =
+        services
+            .manifests()
+            .environment(in.environment)
+            .orElseThrow(
+                () ->
+                    Problem.notFound("There is no environment '%.255s'".formatted(in.environment)))
+            .all()
+            .stream()
+            .filter(one -> one.name().compareTo(after) > 0)
+            .filter(one -> in.search == null || one.name().contains(in.search))
+            .map(ClassificationEndpoints::shown)
+            .toList();
+    return call.paging().page(classes, ShownClass::name);
+  }
+
+  // A default may be a password.
+  private static ShownClass shown(PuppetClass found) {
+    return new ShownClass(
+        found.name(),
+        found.parameters().stream()
+            .map(
+                one ->
+                    one.type() + " $" + one.name() + (one.defaultSource() == null ? "" : " = ..."))
+            .toList());
+  }
+}
