@@ -51,6 +51,7 @@ module_packages() {
 # Both hosts get Debian 12's modules, so that they compile the same code.
 unpack_modules() {
   local modules=$2 work=$2/.work wanted needed deb name source
+  local -A shipped_as=()
   mapfile -t wanted <<<"$1"
   say "Unpacking ${#wanted[@]} Puppet modules from Debian into $CACHE (once)"
   needed=$(debian_apt bookworm "$work/debs" install --simulate --no-install-recommends "${wanted[@]}")
@@ -59,12 +60,14 @@ unpack_modules() {
   for deb in "$work"/debs/*.deb; do
     dpkg-deb -x "$deb" "$work/${deb##*/}"
     # A package's directory is called AUTHOR-NAME, and its install script would link NAME to it.
-    name=$(dpkg-deb --info "$deb" postinst 2>/dev/null | grep -oP -m1 '/usr/share/puppet/modules/\K\w+') || true
+    name=$(dpkg-deb --info "$deb" postinst 2>/dev/null | grep -oP -m1 '/usr/share/puppet/modules/\K\w+(?![\w-])') || true
     for source in "$work/${deb##*/}"/usr/share/puppet/modules{.available,}/*; do
       [[ -d $source ]] || continue
       [[ -n $name ]] || name=$(basename "$source" | sed 's/^[^-]*-//; s/-/_/g')
-      [[ ! -e $modules/$name ]] || die "two packages in modules.txt hold a module called $name"
-      mv "$source" "$modules/$name"
+      # Two packages may share a directory, and then dpkg would merge them too.
+      [[ ${shipped_as[$name]:=${source##*/}} == "${source##*/}" ]] ||
+        die "two packages in modules.txt hold a module called $name"
+      cp -RPT --preserve=mode,timestamps "$source" "$modules/$name"
       name=''
     done
   done
