@@ -39,16 +39,17 @@ module Flyloft
 
         LoadedRuby.report
         recording.begin(environment.flyloft_stamp, environment.modulepath, environment.manifest.to_s)
-        trace = Trace.current = Trace.new(recording)
+        trace = Trace.current = Trace.new(recording, environment)
         super.tap { CompileHooks.finish(trace, self) }
       ensure
         Trace.current = nil
+        trace&.close
       end
     end
 
     def self.finish(trace, compiler)
       environment = compiler.environment
-      trace.uncacheable('ruby', environment.flyloft_impurity) if environment.flyloft_impurity
+      trace.uncacheable('ruby', *environment.flyloft_impurity) if environment.flyloft_impurity
       parents = environment.known_resource_types.hostclasses.each_value.map(&:parent)
       trace.depend('settings') if parents.any? { |parent| parent&.delete_prefix('::') == 'settings' }
       CodeHooks.finish(trace, environment)
@@ -70,9 +71,11 @@ module Flyloft
 
     # Java records what Flyloft's own terminus answers. What another one does, it cannot know.
     module ExportedCollector
-      def evaluate
-        if Puppet[:storeconfigs] && Puppet::Resource.indirection.terminus_class != :flyloft_exports
-          Trace.current&.uncacheable('exports', "collects #{@type} from another terminus")
+      def transform(expression, scope)
+        trace = Puppet[:storeconfigs] && expression.query.is_a?(Puppet::Pops::Model::ExportedQuery) && Trace.current
+        if trace && Puppet::Resource.indirection.terminus_class != :flyloft_exports
+          verdict = ['exports', "collects #{expression.type_expr.cased_value} from another terminus"]
+          Puppet::Pops::PuppetStack.stack(expression.file, expression.line, trace, :uncacheable, verdict)
         end
         super
       end
@@ -108,7 +111,7 @@ module Flyloft
     Flyloft.hook(Puppet::Node::Environment, Environment)
     Flyloft.hook(Puppet::Parser::Compiler, Compiler)
     Flyloft.hook(Puppet::Resource::Catalog::Compiler, StaticCatalog)
-    Flyloft.hook(Puppet::Pops::Evaluator::Collectors::ExportedCollector, ExportedCollector)
+    Flyloft.hook(Puppet::Pops::Evaluator::CollectorTransformer, ExportedCollector)
     Flyloft.hook(Puppet::Node::Exec, ExternalNodes)
     Flyloft.hook(Puppet::TrustedExternal.singleton_class, TrustedExternal)
 

@@ -15,6 +15,7 @@ module Flyloft
       map match max md5 min module_directory new next notice partition realize reduce regsubst require return
       reverse_each round rstrip scanf sha1 sha256 shellquote size slice sort split sprintf step strftime strip tag
       tagged template then tree_each type unique unwrap upcase values versioncmp warning with yaml_data
+      eyaml_lookup_key hocon_data
     ].to_set.freeze
 
     CONSTANTS = %w[
@@ -40,6 +41,7 @@ module Flyloft
       'Zlib' => %w[adler32 crc32],
       'JSON' => serializers, 'PSON' => serializers, 'Psych' => serializers, 'YAML' => serializers,
       'Puppet::Util::Json' => serializers, 'Puppet::Util::Yaml' => %w[safe_load],
+      'Puppet::Parser::Files' => %w[find_file find_template],
       'Puppet::Util' => %w[absolute_path? deterministic_rand deterministic_rand_int respond_to?],
       'Puppet' => %w[debug deprecation_warning err info notice version warn_once warning]
     }.freeze
@@ -53,7 +55,7 @@ module Flyloft
       param repeated_param required_block_param required_param required_repeated_param return_type scope_param type
       newfunction call_function call_function_with_scope closure_scope implementation implementation_class interface
       all_tags catalog classes compiler environment exist? file find_global_scope findresource
-      has_variable? include? lookupvar resource
+      has_variable? include? lookupdefaults lookupvar resource
       scope source [] debug err info notice warn warning puts print
     ].to_set.freeze
 
@@ -72,8 +74,9 @@ module Flyloft
     ].to_set.freeze
 
     # Loading these defines constants, and nothing else. The constants are screened where they are used.
-    LIBRARIES = %r{\A(base64|bigdecimal|cgi|csv|date|digest|erb|ipaddr|json|openssl|pathname|psych|puppet|securerandom|
-                      semantic_puppet|set|shellwords|socket|stringio|strscan|time|uri|yaml|zlib)(/|\z)}x.freeze
+    LIBRARIES = %r{\A(base64|bigdecimal|cgi|csv|date|digest|erb|ipaddr|json|open-uri|openssl|pathname|psych|puppet|
+                      puppet_x\z|securerandom|semantic_puppet|set|shellwords|socket|stringio|strscan|time|
+                      uri|yaml|zlib)(/|\z)}x.freeze
 
     GLOBALS = %w[$~ $! $/].freeze
 

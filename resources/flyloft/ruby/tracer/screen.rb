@@ -3,19 +3,25 @@
 module Flyloft
   # Reads one file of module Ruby, and finds what it names beyond Purity's lists.
   class Screen
-    # suspects: what makes it uncacheable. inputs: what it reads without asking the scope.
+    TYPE_TESTS = %w[is_a? kind_of? instance_of?].freeze
+
+    # These map what was found to its first line. suspects: what makes it uncacheable. inputs: what it reads
+    # without asking the scope. watched: the calls that FileReads has to watch.
     # requires: [method, argument] for each library that has to be screened with it.
-    attr_reader :suspects, :inputs, :requires, :definitions
+    attr_reader :suspects, :inputs, :watched, :requires
+    # asked and escape are those of VariableUses.
+    attr_reader :definitions, :asked, :escape
 
     # kind is :function, :library or :template.
     def initialize(code, kind)
       @kind = kind
-      @suspects, @inputs, @requires, @definitions, @unresolved = Array.new(5) { Set.new }
-      @copies = Set.new
-      screen_file(Ripper.sexp(code)[1])
+      @suspects, @inputs, @watched, @requires, @unresolved, @asked = Array.new(6) { {} }
+      @definitions, @copies = Array.new(2) { Set.new }
+      screen_file(Ripper.sexp(code))
     rescue StandardError, SystemStackError
       # Whether the code is broken or merely new to the screen, the compile must go as it would have.
-      @suspects << 'Ruby that the screen cannot read'
+      @suspects['Ruby that the screen cannot read'] = nil
+      @inputs[['all']] = nil if kind == :template
     end
 
     # Whether it calls scope.to_hash, and each time asks for only one key.
@@ -25,39 +31,32 @@ module Flyloft
 
     # The constants and methods that it names, and that neither Purity nor these definitions explain.
     def unexplained(definitions)
-      @unresolved.reject { |name| definitions.include?(name[/[^:]+\z/]) && !Purity.foreign?(name) }
+      @unresolved.reject { |name, _| definitions.include?(name[/[^:]+\z/]) && !Purity.foreign?(name) }
     end
 
     private
 
-    def screen_file(statements)
-      @in_instance = false
-      visit(statements)
-      return if @kind == :template
+    def screen_file(tree)
+      @context = Context.new(@kind)
+      visit(tree[1])
+      uses = VariableUses.new(tree)
+      @asked = uses.asked
+      @escape = uses.escape
+      return @inputs.merge!(uses.copied) if @kind == :template
 
       # Blocks close over these, so they last from one call to the next.
-      @suspects << 'a variable outside any method' if statements.any? { |node| outer_assignment?(node) }
+      Syntax.outer_assignments(tree[1]).each { |node| note(@suspects, 'a variable outside any method', node) }
     end
 
-    def outer_assignment?(node)
-      case node.first
-      when :assign, :opassign then Syntax.token?(node[1], :@ident)
-      when :massign then true
-      when :module, :class then node.last[1].any? { |inner| inner.is_a?(Array) && outer_assignment?(inner) }
-      end
+    def note(list, finding, node)
+      list[finding] ||= Syntax.line(node) || 0
     end
 
     def visit(node)
       return unless node.is_a?(Array)
-      return if @kind == :template && visit_template_variable(node)
 
       call = Syntax.call(node)
       call ? visit_call(call) : visit_other(node)
-    end
-
-    def visit_template_variable(node)
-      path = Syntax.instance_variable_path(node)
-      @inputs << ['ivar', *path] if path
     end
 
     def visit_other(node)
@@ -66,21 +65,28 @@ module Flyloft
 
       case node.first
       when :def, :class, :module, :sclass, :defs then return visit_definition(node)
-      when :assign, :opassign then check_assignment(node)
-      when :xstring_literal then @suspects << 'a shell command'
-      when :alias, :var_alias then @suspects << 'alias'
-      when :block_argument then check_method(node.flatten[4]) if node[1].first == :symbol_literal
-      else check_token(*node)
+      when :method_add_block then return visit_block(node)
+      when :assign, :opassign then @context.state_in(node)&.then { |where| note(@suspects, "state in #{where}", node) }
+      else check_syntax(node)
       end
       node.each { |child| visit(child) }
     end
 
-    def check_token(kind = nil, text = nil, *)
+    def check_syntax(node)
+      case node.first
+      when :xstring_literal then note(@suspects, 'a shell command', node)
+      when :alias, :var_alias then note(@suspects, 'alias', node)
+      when :block_argument then check_method(node.flatten[4], node) if node[1].first == :symbol_literal
+      else check_token(node, *node)
+      end
+    end
+
+    def check_token(node, kind = nil, text = nil, *)
       case kind
-      when :@gvar then @suspects << text unless Purity::GLOBALS.include?(text)
-      when :@cvar then @suspects << text
-      when :@ivar then @suspects << text unless instance_state_allowed?
-      when :@kw then @inputs << ['all'] if text == 'self' && @kind == :template
+      when :@gvar then note(@suspects, text, node) unless Purity::GLOBALS.include?(text)
+      when :@cvar then note(@suspects, text, node)
+      when :@ivar then note(@suspects, text, node) unless @kind == :template || @context.instance_state_allowed?
+      when :@kw then note(@inputs, ['all'], node) if text == 'self' && @kind == :template
       end
     end
 
@@ -89,49 +95,40 @@ module Flyloft
       return if Purity.constant?(name, method)
 
       known = Purity::METHODS.key?(name) || name.start_with?('(')
-      known ? @suspects << [name, method].compact.join('.') : @unresolved << name
-    end
-
-    # An empty collection in a constant can only be there to be filled.
-    def check_assignment(node)
-      name = Syntax.constant(node[1]) || (%i[aref_field field].include?(node[1][0]) && Syntax.constant(node[1][1]))
-      @suspects << "state in #{name}" if name && (node[1][0] != :var_field || Syntax.empty_collection?(node.last))
-      @suspects << 'state in self' if Syntax.token?(node[1][1], :@kw, 'self') && !instance_state_allowed?
-    end
-
-    # A function's own object outlives the compile, and so does a module's or a class's.
-    def instance_state_allowed?
-      @kind == :library && @in_instance
+      known ? note(@suspects, [name, method].compact.join('.'), node) : note(@unresolved, name, node)
     end
 
     def visit_definition(node)
       kind = node.first
       name = kind == :defs ? node[3] : node[1]
       @definitions << (%i[def defs].include?(kind) ? name[1] : Syntax.constant(name)[/[^:]+\z/]) unless kind == :sclass
-      outer = [@in_instance, @in_class]
-      @in_instance = kind == :def && @in_class
-      @in_class = kind == :class
-      visit(node.drop(kind == :defs ? 4 : 2))
-      @in_instance, @in_class = outer
+      @context.within(kind, name[1]) { visit(node.drop(kind == :defs ? 4 : 2)) }
+    end
+
+    def visit_block(node)
+      visit(node[1])
+      @context.within(:block, Syntax.call(node[1])&.name) { visit(node[2]) }
     end
 
     def visit_call(call)
-      visit(call.arguments)
+      visit(call.arguments) unless TYPE_TESTS.include?(call.name) && call.arguments.all? { |it| Syntax.constant(it) }
       return visit_bare_call(call) if call.receiver.nil? || Syntax.token?(call.receiver, :@kw, 'self')
 
       owner = Syntax.constant(call.receiver)
       return if owner && special_constant_call?(owner, call)
 
-      check_method(call.name) unless Syntax.seeded?(call) || Syntax.legacy_function_call?(call)
+      check_method(call.name, call.token) unless Syntax.seeded?(call) || Syntax.legacy_function_call?(call)
       owner ? visit_constant(call.receiver, owner, call.name) : visit_receiver(call)
     end
 
     def special_constant_call?(owner, call)
-      return @inputs << ['settings'] if owner == 'Puppet' && %w[[] settings].include?(call.name)
-
-      return true if owner == 'Puppet' && call.name == 'version'
-
-      owner == 'Random' && call.name == 'new' && call.arguments.size == 1
+      if FileReads.watches?(owner, call.name)
+        note(@context.per_call? ? @watched : @suspects, "#{owner}.#{call.name}", call.token)
+      elsif owner == 'Puppet'
+        %w[[] settings].include?(call.name) ? note(@inputs, ['settings'], call.receiver) : call.name == 'version'
+      else
+        owner == 'Random' && call.name == 'new' && call.arguments.size == 1
+      end
     end
 
     # scope.to_hash[name] takes one variable, and compiler.node.name takes none.
@@ -143,24 +140,29 @@ module Flyloft
       visit(narrow ? [inner.receiver, inner.arguments] : call.receiver)
     end
 
-    def check_method(name)
-      @suspects << name if Purity::IMPURE_METHODS.include?(name)
-      @inputs << ['all'] if Purity::SEE_EVERYTHING.include?(name)
-      @inputs << ['settings'] if name == 'class_scope'
+    def check_method(name, node)
+      note(@suspects, name, node) if Purity::IMPURE_METHODS.include?(name)
+      note(@inputs, ['all'], node) if Purity::SEE_EVERYTHING.include?(name)
+      note(@inputs, ['settings'], node) if name == 'class_scope'
       @copies << :whole if %w[to_hash to_h].include?(name)
     end
 
     def visit_bare_call(call)
       name = call.name
-      if %w[require require_relative].include?(name) then visit_require(name, Syntax.literal(call.arguments[0]))
-      elsif Purity::SEE_EVERYTHING.include?(name) then @inputs << ['all']
-      elsif !(Purity::BARE_METHODS.include?(name) || Syntax.legacy_function_call?(call))
-        @unresolved << name
-      end
+      return visit_require(call) if %w[require require_relative].include?(name)
+      return if Purity::BARE_METHODS.include?(name) || Syntax.legacy_function_call?(call)
+      return note(@inputs, ['all'], call.token) if Purity::SEE_EVERYTHING.include?(name)
+
+      # A declaration may let this pass, and the code that it runs can name any of a template's variables.
+      note(@inputs, ['all'], call.token) if @kind == :template && name.match?(/eval\z|send/)
+      note(@unresolved, name, call.token)
     end
 
-    def visit_require(how, library)
-      library ? @requires << [how, library] : @suspects << "#{how} of a computed name"
+    def visit_require(call)
+      library = Syntax.literal(call.arguments[0])
+      return note(@requires, [call.name, library], call.token) if library
+
+      note(@suspects, "#{call.name} of a computed name", call.token)
     end
   end
 end

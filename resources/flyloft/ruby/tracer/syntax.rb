@@ -5,18 +5,20 @@ require 'ripper'
 module Flyloft
   # Reads the shapes that the screen cares about out of Ripper's S-expressions.
   module Syntax
-    Call = Struct.new(:receiver, :name, :arguments)
+    Call = Struct.new(:receiver, :name, :arguments, :token)
     KEYED_ACCESS = %w[[] has_key? key? include? fetch].freeze
+    STEPS = [*KEYED_ACCESS, 'dig'].freeze
 
     module_function
 
     # Every way to write a method call, as one shape; nil for anything else.
     def call(node)
       case node&.first
-      when :vcall, :fcall then Call.new(nil, node[1][1], [])
-      when :command then Call.new(nil, node[1][1], arguments(node[2]))
-      when :call, :command_call then Call.new(node[1], node[3].is_a?(Array) ? node[3][1] : 'call', arguments(node[4]))
-      when :aref then Call.new(node[1], '[]', arguments(node[2]))
+      when :vcall, :fcall then Call.new(nil, node[1][1], [], node[1])
+      when :command then Call.new(nil, node[1][1], arguments(node[2]), node[1])
+      when :call, :command_call
+        Call.new(node[1], node[3].is_a?(Array) ? node[3][1] : 'call', arguments(node[4]), node[3])
+      when :aref then Call.new(node[1], '[]', arguments(node[2]), node)
       when :method_add_arg then call(node[1])&.tap { |inner| inner.arguments = arguments(node[2]) }
       end
     end
@@ -44,7 +46,7 @@ module Flyloft
     def token?(node, kind, text = nil)
       return false unless node.is_a?(Array) && %i[var_ref var_field].include?(node.first)
 
-      node[1][0] == kind && (text.nil? || node[1][1] == text)
+      node[1]&.first == kind && (text.nil? || node[1][1] == text)
     end
 
     # The text of a string literal, if it has neither an escape nor an interpolation.
@@ -57,13 +59,39 @@ module Flyloft
       part[1] if part&.first == :@tstring_content && !part[1].include?('\\')
     end
 
-    # For @a['b'].dig('c', x), the path a, b, c. Nil unless the chain starts at an instance variable.
-    def instance_variable_path(node)
-      return [node[1][1].delete_prefix('@')] if token?(node, :@ivar)
+    # A local variable, or a bare name that may be one.
+    def local?(node)
+      token?(node, :@ident) || node&.first == :vcall
+    end
 
-      step = call(node)
-      keys = step && keys_of(step)
-      instance_variable_path(step.receiver)&.concat(keys) if keys&.all?
+    # That of the node's first token.
+    def line(node)
+      return unless node.is_a?(Array)
+      return node[2][0] if node.first.is_a?(Symbol) && node[1].is_a?(String) && node[2].is_a?(Array)
+
+      node.each { |child| line(child)&.then { |found| return found } }
+      nil
+    end
+
+    # The statements directly in the node, for the commoner kinds of body.
+    def statements(node)
+      list = case node.first
+             when :program, :bodystmt, :else then node[1]
+             when :brace_block, :if, :unless, :elsif, :when then node[2]
+             end
+      list&.first.is_a?(Array) ? list : []
+    end
+
+    # Assignments to local variables, in these statements or in the modules and classes among them.
+    def outer_assignments(list)
+      list.flat_map do |node|
+        case node.first
+        when :assign, :opassign then token?(node[1], :@ident) ? [node] : []
+        when :massign then [node]
+        when :module, :class then outer_assignments(node.last[1].grep(Array))
+        else []
+        end
+      end
     end
 
     def keys_of(step)
@@ -75,6 +103,14 @@ module Flyloft
       made = call(node.first == :method_add_block ? node[1] : node)
       [[:hash, nil], [:array, nil]].include?(node) ||
         (made&.name == 'new' && %w[Array Hash Set].include?(constant(made.receiver)))
+    end
+
+    # Whether it is made of more than literals and constants.
+    def computed?(node)
+      return false unless node.is_a?(Array)
+      return computed?(node[1]) if call(node)&.name == 'freeze'
+
+      call(node) || local?(node) || token?(node, :@ivar) || node.any? { |child| computed?(child) }
     end
 
     # shuffle(random: generator)

@@ -18,7 +18,7 @@ module Flyloft
 
       def add_entries_to(target = {}, *)
         case Trace.current&.copies
-        when :all then Trace.current.depend('all')
+        when :all then Trace.current.take(['all'])
         when :keyed then target.extend(KeyedCopy)
         end
         super
@@ -43,7 +43,7 @@ module Flyloft
     module KeyedCopy
       Syntax::KEYED_ACCESS.each do |name|
         define_method(name) do |key, *rest, &block|
-          Trace.current&.depend('var', key.to_s)
+          Trace.current&.take(['var', key.to_s.dup])
           super(key, *rest, &block)
         end
       end
@@ -65,54 +65,6 @@ module Flyloft
       end
     end
 
-    # An expression's value goes only to its parent, so the parent may narrow the read behind it.
-    module Evaluator
-      def eval_VariableExpression(expression, scope) # rubocop:disable Naming/MethodName
-        return super unless (trace = Trace.current)
-
-        from = trace.reads.size
-        value = super
-        trace.origins[expression] = trace.reads[from] if value.is_a?(Hash)
-        value
-      end
-
-      private
-
-      def call_function_with_block(name, arguments, call, scope)
-        VariableHooks.narrow_dig(Trace.current, name, arguments, call) if DIGGERS.include?(name) && Trace.current
-        super
-      end
-    end
-
-    DIGGERS = %w[dig get].freeze
-
-    # $facts.dig('os', 'family') and $facts.get('os.family')
-    def self.narrow_dig(trace, name, arguments, call)
-      subject = call.is_a?(Puppet::Pops::Model::CallMethodExpression) ? call.functor_expr.left_expr : call.arguments[0]
-      read = trace.origins.delete(subject)
-      return unless read && arguments[0].equal?(read.value)
-
-      keys = name == 'dig' ? arguments.drop(1) : Array(ModuleCode::DOTTED_PATH.call("x.#{arguments[1]}")).drop(1)
-      read.path.concat(keys.take_while { |key| key.is_a?(String) })
-    end
-
-    # $facts['os']['family']
-    module Access
-      def access(left, scope, *keys)
-        return super unless left.is_a?(Hash) && (trace = Trace.current)
-
-        read = trace.origins.delete(semantic.left_expr)
-        result = super
-        narrows = read&.value.equal?(left) && keys.size == 1 && keys[0].is_a?(String)
-        if narrows
-          read.path << keys[0]
-          read.value = result
-        end
-        trace.origins[semantic] = narrows ? read : nil
-        result
-      end
-    end
-
     # Hiera compares the values that its paths were made from again for each lookup.
     module HieraConfig
       def scope_interpolations_stable?(invocation)
@@ -125,7 +77,7 @@ module Flyloft
         end
         begin
           trace.muted = true
-          super
+          trace.held ? trace.narrowing(nil) { super } : super
         ensure
           trace.muted = false
         end
@@ -138,18 +90,16 @@ module Flyloft
       helper = Object.new.extend(interpolation)
       stock = helper.send(:interpolate_method, :scope)
       narrowed = lambda do |key, invocation, subject|
-        path = Trace.current && catch(:malformed) { helper.split_key(key) { throw :malformed } }
-        next stock.call(key, invocation, subject) unless path && path[0].is_a?(String)
+        next stock.call(key, invocation, subject) unless (trace = Trace.current)
 
-        Trace.current.narrowing(path) { stock.call(key, invocation, subject) }
+        path = catch(:malformed) { helper.split_key(key) { throw :malformed } }
+        trace.narrowing(path&.first.is_a?(String) ? path : nil) { stock.call(key, invocation, subject) }
       end
       methods = interpolation.class_variable_get(:@@interpolate_methods)
       interpolation.class_variable_set(:@@interpolate_methods, methods.merge(scope: narrowed).freeze) # rubocop:disable Style/ClassVars
     end
 
     Flyloft.hook(Puppet::Parser::Compiler, Compiler)
-    Flyloft.hook(Puppet::Pops::Evaluator::EvaluatorImpl, Evaluator)
-    Flyloft.hook(Puppet::Pops::Evaluator::AccessOperator, Access)
     Flyloft.hook(Puppet::Pops::Lookup::HieraConfig, HieraConfig)
     narrow_interpolations
   end

@@ -99,7 +99,7 @@ class BusySiteIT {
 
     for (int compile = 0; compile < 2; compile++) {
       assertThat(scratch.ask().cacheVerdict())
-          .isEqualTo("uncacheable; reason=ruby: clock() uses now");
+          .startsWith("uncacheable; reason=ruby: clock() uses now at ");
     }
   }
 

@@ -32,6 +32,21 @@ class TopScopeTest {
           ivar a_b       | {'a-b':1}             | {'a-b':2}                 | false
           ivar a_b       | {'a-b':1,'a_b':2}     | {'a_b':2,'a-b':1}         | false
           ivar a_b       | {'a-c':1}             | {'a-c':2}                 | true
+          hidden a_b     | {'a_b':1}             | {'a_b':2}                 | true
+          hidden a_b     | {'a-b':1}             | {'a-b':2}                 | false
+          has facts a    | {'a':{'b':1}}         | {'a':{'c':2}}             | true
+          has facts a    | {'a':{}}              | {'a':false}               | false
+          has facts a    | {'a':null}            | {}                        | false
+          has a b        | {'a':{'b':'x'}}       | {'a':'x'}                 | false
+          keys a         | {'a':{'b':1}}         | {'a':{'b':2}}             | true
+          keys a         | {'a':{'b':1,'c':1}}   | {'a':{'c':1,'b':1}}       | false
+          keys a         | {'a':{}}              | {'a':null}                | false
+          in facts b     | {'b':1}               | {'b':2,'c':1}             | true
+          in facts b     | {}                    | {'B':1}                   | false
+          in a b         | {'a':{}}              | {'a':['b']}               | false
+          prefix facts b | {'b1':1,'c':1}        | {'b1':1,'c':2}            | true
+          prefix facts b | {'b1':1}              | {'b1':2}                  | false
+          prefix facts b | {}                    | {'b':null}                | false
           all            | {'a':1}               | {'a':2}                   | false
           bound unread   | {}                    | {'apache::port':1}        | false
           bound unread   | {}                    | {'trusted':1}             | false

@@ -1,10 +1,12 @@
 package flyloft.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * What a request puts in the top scope, and its digest over the keys that the tracer recorded.
@@ -56,7 +58,11 @@ final class TopScope {
     };
   }
 
-  /** Each key is a kind of read and a path: var, ivar (in ERB), bound, or all. */
+  /**
+   * Each key is a kind of read and a path. The value counts for var and ivar (in ERB), its type for
+   * has, and its keys for keys. For in and prefix, the path's last part picks some of the keys. A
+   * hidden ivar is one that a local variable hides. Bound is for a name alone, and all for none.
+   */
   String digest(List<List<String>> keys) {
     Fingerprint digest = new Fingerprint().add(disruptive.size());
     disruptive.forEach((name, value) -> digest.add(name).add(value));
@@ -65,6 +71,11 @@ final class TopScope {
         case "var" -> addVariable(digest, key.get(1), key);
         case "bound" -> digest.add(facts.has(key.get(1)) || serverFacts.has(key.get(1)) ? 1 : 0);
         case "ivar" -> addTemplateVariable(digest, key);
+        case "hidden" -> addRenamed(digest, key);
+        case "has" -> digest.add(descend(digest, key.get(1), key).getNodeType().name());
+        case "keys" -> addFields(digest, key, name -> true, false);
+        case "in" -> addFields(digest, allButLast(key), last(key)::equalsIgnoreCase, false);
+        case "prefix" -> addFields(digest, allButLast(key), n -> n.startsWith(last(key)), true);
         default -> digest.add(facts).add(serverFacts);
       }
     }
@@ -73,7 +84,11 @@ final class TopScope {
 
   private void addTemplateVariable(Fingerprint digest, List<String> key) {
     addVariable(digest, key.get(1), key);
-    // Of several variables with one name the last wins, so then their order counts too.
+    addRenamed(digest, key);
+  }
+
+  // Of several variables with one name the last wins, so then their order counts too.
+  private void addRenamed(Fingerprint digest, List<String> key) {
     if (renamedInTemplates.containsValue(key.get(1))) {
       for (Map.Entry<String, JsonNode> fact : facts.properties()) {
         String name = fact.getKey();
@@ -84,8 +99,32 @@ final class TopScope {
     }
   }
 
-  // Descends through hashes only. Where the descent stops is part of the answer.
+  private void addFields(
+      Fingerprint digest, List<String> key, Predicate<String> counts, boolean withValues) {
+    JsonNode value = descend(digest, key.get(1), key);
+    digest.add(value.isObject() ? NullNode.instance : value).add(value.isObject() ? 1 : 0);
+    for (Map.Entry<String, JsonNode> field : value.properties()) {
+      if (counts.test(field.getKey())) {
+        digest.add(field.getKey()).add(withValues ? field.getValue() : NullNode.instance);
+      }
+    }
+    digest.add(-1);
+  }
+
+  private static List<String> allButLast(List<String> key) {
+    return key.subList(0, key.size() - 1);
+  }
+
+  private static String last(List<String> key) {
+    return key.get(key.size() - 1);
+  }
+
   private void addVariable(Fingerprint digest, String name, List<String> key) {
+    digest.add(descend(digest, name, key));
+  }
+
+  // Descends through hashes only. Where the descent stops is part of the answer.
+  private JsonNode descend(Fingerprint digest, String name, List<String> key) {
     JsonNode value =
         switch (name) {
           case "facts" -> facts;
@@ -96,6 +135,7 @@ final class TopScope {
     while (next < key.size() && value.isObject()) {
       value = value.path(key.get(next++));
     }
-    digest.add(next).add(value);
+    digest.add(next);
+    return value;
   }
 }
