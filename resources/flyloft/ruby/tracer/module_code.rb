@@ -3,6 +3,8 @@
 module Flyloft
   # The verdict on one function or template: why it is impure, and what it reads. A line is a file and a number.
   class ModuleCode
+    PUPPET_LIB = Puppet.method(:settings).source_location[0].delete_suffix('.rb').concat('/').freeze
+
     # kind and name: as an operator would declare it. inputs: their lines by input. watched: their lines by call.
     attr_reader :kind, :name, :path, :preview, :impurity, :impure_line, :inputs, :steady_inputs, :volatile_inputs,
                 :watched

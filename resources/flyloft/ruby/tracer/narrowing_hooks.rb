@@ -41,8 +41,9 @@ module Flyloft
       # $facts['memory']['swap'] != undef
       def eval_ComparisonExpression(expression, scope)
         result = super
-        trace = expression.right_expr.is_a?(Model::LiteralUndef) && Trace.current
-        trace.origins.delete(expression.left_expr)&.narrow('has') if trace
+        return result unless expression.right_expr.is_a?(Model::LiteralUndef)
+
+        Trace.current&.origins&.delete(expression.left_expr)&.narrow('has')
         result
       end
 
@@ -50,8 +51,9 @@ module Flyloft
       def eval_InExpression(expression, scope)
         result = super
         trace = Trace.current
-        read = trace&.origins&.delete(expression.right_expr)
-        trace.sought.is_a?(String) ? read.narrow('in', trace.sought) : read.narrow('keys') if read
+        return result unless (read = trace&.origins&.delete(expression.right_expr))
+
+        trace.sought.is_a?(String) ? read.narrow('in', trace.sought) : read.narrow('keys')
         result
       end
 

@@ -33,7 +33,7 @@ module Flyloft
     # Values of a type written in Ruby can turn up anywhere, so an impure one spoils its environment.
     module DataTypeInstantiator
       def create(loader, typed_name, source, code)
-        return super if source.to_s.start_with?(Verdicts::PUPPET_LIB)
+        return super if source.to_s.start_with?(ModuleCode::PUPPET_LIB)
 
         verdict = Verdicts.function(typed_name.name, source.to_s, code)
         call, line = verdict.watched.first
@@ -80,7 +80,9 @@ module Flyloft
         return(context ? super : super()) unless (trace = Trace.current)
 
         code = Verdicts.template(self)
-        code.volatile_inputs.each { |input, line| RubyHooks.take_copy(trace, input, line, context) if input[0] == 'ivar' }
+        code.volatile_inputs.each do |input, line|
+          RubyHooks.take_copy(trace, input, line, context) if input[0] == 'ivar'
+        end
         trace.run(code) { context ? super : super() }
       end
     end

@@ -3,8 +3,6 @@
 module Flyloft
   # Reads one file of module Ruby, and finds what it names beyond Purity's lists.
   class Screen
-    TYPE_TESTS = %w[is_a? kind_of? instance_of?].freeze
-
     # These map what was found to its first line. suspects: what makes it uncacheable. inputs: what it reads
     # without asking the scope. watched: the calls that FileReads has to watch.
     # requires: [method, argument] for each library that has to be screened with it.
@@ -111,13 +109,13 @@ module Flyloft
     end
 
     def visit_call(call)
-      visit(call.arguments) unless TYPE_TESTS.include?(call.name) && call.arguments.all? { |it| Syntax.constant(it) }
+      visit(call.arguments) unless Syntax.type_test?(call)
       return visit_bare_call(call) if call.receiver.nil? || Syntax.token?(call.receiver, :@kw, 'self')
 
       owner = Syntax.constant(call.receiver)
       return if owner && special_constant_call?(owner, call)
 
-      check_method(call.name, call.token) unless Syntax.seeded?(call) || Syntax.legacy_function_call?(call)
+      check_call(call)
       owner ? visit_constant(call.receiver, owner, call.name) : visit_receiver(call)
     end
 
@@ -138,6 +136,10 @@ module Flyloft
                (inner&.name == 'node' && %w[name environment].include?(call.name))
       @copies << :keyed if narrow && inner.name == 'to_hash'
       visit(narrow ? [inner.receiver, inner.arguments] : call.receiver)
+    end
+
+    def check_call(call)
+      check_method(call.name, call.token) unless Syntax.seeded?(call) || Syntax.legacy_function_call?(call)
     end
 
     def check_method(name, node)

@@ -16,11 +16,15 @@ module Flyloft
       case node&.first
       when :vcall, :fcall then Call.new(nil, node[1][1], [], node[1])
       when :command then Call.new(nil, node[1][1], arguments(node[2]), node[1])
-      when :call, :command_call
-        Call.new(node[1], node[3].is_a?(Array) ? node[3][1] : 'call', arguments(node[4]), node[3])
+      when :call, :command_call then Call.new(node[1], method_name(node[3]), arguments(node[4]), node[3])
       when :aref then Call.new(node[1], '[]', arguments(node[2]), node)
       when :method_add_arg then call(node[1])&.tap { |inner| inner.arguments = arguments(node[2]) }
       end
+    end
+
+    # In receiver.(), there is no token.
+    def method_name(token)
+      token.is_a?(Array) ? token[1] : 'call'
     end
 
     # A splat or a block argument stays as one node that is no literal.
@@ -111,6 +115,11 @@ module Flyloft
       return computed?(node[1]) if call(node)&.name == 'freeze'
 
       call(node) || local?(node) || token?(node, :@ivar) || node.any? { |child| computed?(child) }
+    end
+
+    # is_a?(Time) names a class, and does not use it.
+    def type_test?(call)
+      %w[is_a? kind_of? instance_of?].include?(call.name) && call.arguments.all? { |argument| constant(argument) }
     end
 
     # shuffle(random: generator)

@@ -75,7 +75,7 @@ module Flyloft
     end
 
     def held!
-      @held ||= HeldVariables.new(self) # rubocop:disable Naming/MemoizedInstanceVariableName
+      @held ||= HeldVariables.new(self)
     end
 
     # Runs a function or template. Whatever it reads, and nothing within it claims, is its own doing.

@@ -5,7 +5,6 @@ require 'digest'
 module Flyloft
   # Screens functions and templates with their libraries, and remembers what it can.
   module Verdicts
-    PUPPET_LIB = Puppet.method(:settings).source_location[0].delete_suffix('.rb').concat('/').freeze
     MAX_REMEMBERED = 5000
 
     # Known to be impure, wherever they come from.
@@ -18,7 +17,7 @@ module Flyloft
       # Nil for a function of Puppet's own that needs no watching.
       def function(name, path, code = nil)
         return ModuleCode.new('function', name, path, suspects: { IMPURE[name] => nil }) if IMPURE.key?(name)
-        return core_function(name, path) if path.start_with?(PUPPET_LIB) && Purity::CORE_FUNCTIONS.include?(name)
+        return core_function(name, path) if core?(name, path)
 
         code ||= File.open(path, encoding: 'utf-8', &:read)
         @verdicts[[name, path, code]] || module_function_in(name, path, code)
@@ -32,6 +31,10 @@ module Flyloft
       end
 
       private
+
+      def core?(name, path)
+        path.start_with?(ModuleCode::PUPPET_LIB) && Purity::CORE_FUNCTIONS.include?(name)
+      end
 
       def core_function(name, path)
         ModuleCode.new('function', name, path, preview: Vouched::CORE[name]) if Vouched::CORE.key?(name)
@@ -77,11 +80,12 @@ module Flyloft
       # Follows requires into the modules' lib directories, and returns those that lead elsewhere.
       def add_libraries(screens, path)
         screens[path].requires.each_with_object({}) do |((how, name), line), missing|
-          file = !rubys_own?(how, name) && find_library(how, name, path)
-          if file && !screens.key?(file)
+          if (file = find_library(how, name, path))
+            next if screens.key?(file)
+
             screens[file] = screen(File.open(file, encoding: 'utf-8', &:read), :library)
             missing.merge!(add_libraries(screens, file))
-          elsif !file && !(how == 'require' && Purity::LIBRARIES.match?(name))
+          elsif how != 'require' || !Purity::LIBRARIES.match?(name)
             missing["uses the library #{name}"] = [path, line]
           end
         end
@@ -93,6 +97,8 @@ module Flyloft
       end
 
       def find_library(how, name, from)
+        return if rubys_own?(how, name)
+
         homes = modules.map { |mod| "#{mod.path}/lib/" }
         bases = how == 'require' ? homes : [File.dirname(from.to_s)]
         bases.map { |base| File.expand_path("#{name.delete_suffix('.rb')}.rb", base) }

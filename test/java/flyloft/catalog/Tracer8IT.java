@@ -21,4 +21,9 @@ class Tracer8IT extends TracerProbes {
   Sandbox sandbox() {
     return Sandboxes.flyloft8();
   }
+
+  @Override
+  int puppet() {
+    return 8;
+  }
 }

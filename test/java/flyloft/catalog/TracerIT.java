@@ -8,4 +8,9 @@ class TracerIT extends TracerProbes {
   Sandbox sandbox() {
     return Sandboxes.flyloft();
   }
+
+  @Override
+  int puppet() {
+    return 7;
+  }
 }

@@ -20,9 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Small programs with a known right answer, from probes.txt, compiled by a real server. */
-abstract class TracerProbes {
-  abstract Sandbox sandbox();
-
+abstract class TracerProbes extends DataBackendProbes {
   /** Uncacheable on the first compile, and on a later one, when Puppet has kept what it loaded. */
   @TestFactory
   Stream<DynamicTest> impure() {

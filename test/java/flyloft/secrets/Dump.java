@@ -11,13 +11,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** All that a reader of the database can get out of it without the key. */
-final class Dump {
+public final class Dump {
   private static final Pattern BYTEA = Pattern.compile("\\\\x((?:\\p{XDigit}{2})++)");
 
   private Dump() {}
 
   /** A dump's text, and each binary value in it decoded and decompressed. */
-  static String opened(String dump) {
+  public static String opened(String dump) {
     StringBuilder all = new StringBuilder(dump);
     for (Matcher found = BYTEA.matcher(dump); found.find(); ) {
       byte[] bytes = HexFormat.of().parseHex(found.group(1));
