@@ -13,7 +13,7 @@ record Eyaml(Path privateKey, Path publicKey) {
   /** Stands for GPG or a KMS: any encryptor but PKCS7. */
   private static final String OTHER_ENCRYPTOR =
       """
-      class Hiera::Backend::Eyaml
+      module Hiera::Backend::Eyaml
         module Encryptors
           class Mirror < Encryptor
             self.tag = 'MIRROR'

@@ -106,7 +106,7 @@ abstract class TracerProbes extends DataBackendProbes {
 
   private static String assertSeesAChange(Scratch scratch, String before) {
     scratch.facts.put("flat", "two").put("added", "two").put("odd-name", "two").remove("gone");
-    scratch.facts.withObject("a").put("b", "two");
+    scratch.facts.put("more", "two").withObject("a").put("b", "two");
     scratch.facts.withObject("h").put("added", "two");
 
     Reply changed = scratch.ask();
