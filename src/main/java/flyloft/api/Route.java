@@ -12,7 +12,8 @@ import java.util.List;
  *
  * @param path under /flyloft/api/v1; each {@code {name}} in it fills that field of the input
  * @param limitable whether a grant that is limited to some nodes or objects is enough
- * @param command the CLI's words, and in upper case the fields that are its arguments
+ * @param command the CLI's words, and in upper case the fields that are its arguments. One that
+ *     ends in {@code _FILE} names a file that holds the field.
  */
 public record Route(
     String method,

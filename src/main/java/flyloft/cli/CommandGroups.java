@@ -14,6 +14,9 @@ final class CommandGroups {
       case "cache" -> "Lists and drops cached catalogs.";
       case "group" -> "Classifies nodes by groups. See docs/classification.md.";
       case "external" -> "Manages what nodes have in trusted.external.";
+      case "level" -> "Manages the hierarchy.";
+      case "key" -> "Lists and declares keys.";
+      case "model" -> "Says what a key's values must look like.";
       case "server" -> "Lists the servers.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";

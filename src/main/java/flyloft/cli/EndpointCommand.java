@@ -49,8 +49,9 @@ final class EndpointCommand implements Callable<Integer> {
     spec = CommandSpec.wrapWithoutInspection(this);
     spec.usageMessage().description(plain(endpoint.route().summary())).sortOptions(false);
     for (Slot slot : Slot.of(endpoint.input())) {
-      int place = arguments.indexOf(slot.name().toUpperCase(Locale.ROOT));
-      given.put(slot, place < 0 ? option(slot) : argument(slot, place));
+      String label = slot.name().toUpperCase(Locale.ROOT);
+      int place = Math.max(arguments.indexOf(label), arguments.indexOf(label + FileInput.SUFFIX));
+      given.put(slot, place < 0 ? option(slot) : argument(slot, place, arguments.get(place)));
     }
     given.values().forEach(spec::add);
     if (endpoint.shape() == Shape.LIST) {
@@ -89,14 +90,14 @@ final class EndpointCommand implements Callable<Integer> {
     return description.replace("%", "%%");
   }
 
-  private static ArgSpec argument(Slot slot, int place) {
+  private static ArgSpec argument(Slot slot, int place, String label) {
     return PositionalParamSpec.builder()
         .index(place + (slot.isList() ? "..*" : ""))
         .arity(slot.isList() ? "1..*" : "1")
         .required(true)
-        .paramLabel(slot.name().toUpperCase(Locale.ROOT))
+        .paramLabel(label)
         .type(slot.isList() ? List.class : String.class)
-        .description(plain(slot.doc()))
+        .description(plain(slot.doc()) + (label.endsWith(FileInput.SUFFIX) ? FileInput.HELP : ""))
         .build();
   }
 
@@ -180,6 +181,9 @@ final class EndpointCommand implements Callable<Integer> {
         if (!slot.optional() || Boolean.TRUE.equals(each.getValue().getValue())) {
           input.put(slot.name(), SecretInput.read(slot.name()));
         }
+      } else if (each.getValue().isPositional()
+          && each.getValue().paramLabel().equals(slot.name().toUpperCase(Locale.ROOT) + FileInput.SUFFIX)) {
+        input.set(slot.name(), FileInput.read(texts.get(0)));
       } else if (!texts.isEmpty()) {
         input.set(slot.name(), Binder.fromText(slot, texts));
       }
@@ -188,9 +192,9 @@ final class EndpointCommand implements Callable<Integer> {
   }
 
   private Object run(Services services, ObjectNode input, Paging paging) {
-    long version = option("--if-version", 0L);
+    long version = option("--if-version", -1L);
     Precondition precondition =
-        new Precondition(version == 0 ? "" : Precondition.etag(() -> version));
+        new Precondition(version < 0 ? "" : Precondition.etag(() -> version));
     Caller caller = Caller.unlimited(Actor.atTerminal());
     return endpoint.run(services, new Call(caller, paging, precondition, Map.of()), input);
   }

@@ -3,6 +3,7 @@ package flyloft.cli;
 import flyloft.ca.Ca;
 import flyloft.db.Server;
 import flyloft.db.ServerStore;
+import flyloft.hiera.Hiera;
 import flyloft.http.Problem;
 import flyloft.secrets.Keyring;
 import java.util.List;
@@ -47,7 +48,7 @@ final class KeyCommand {
 
   @Command(
       name = "retire",
-      description = "Shuts out every key but this server's, and encrypts the CA's secrets anew.")
+      description = "Shuts out every key but this server's, and encrypts the CA's and Hiera's secrets anew.")
   static final class Retire extends CaAction {
     @Override
     void run(Ca ca) {
@@ -64,6 +65,7 @@ final class KeyCommand {
       }
       ca.keyring().retireOtherKeys(ACTOR);
       ca.reseal(ACTOR);
+      Hiera.reseal(ca.database(), ca.keyring());
       out().println("Only " + id + " opens the database now.");
     }
   }

@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       ImportCommand.class,
       ExportCommand.class,
       CaCommand.class,
+      HieraCommand.class,
       SecretCommand.class,
       KeyCommand.class
     })

@@ -32,6 +32,11 @@ public final class Endpoints {
             CertificateEndpoints.all(),
             CaEndpoints.all(),
             EnrolmentEndpoints.all(),
+            HieraValueEndpoints.all(),
+            HieraLevelEndpoints.all(),
+            HieraKeyEndpoints.all(),
+            HieraModelEndpoints.all(),
+            HieraChangeEndpoints.all(),
             SecretEndpoints.all(),
             SignInEndpoints.all(),
             AuditEndpoints.all())

@@ -31,7 +31,10 @@ public final class Bodies {
   }
 
   static Item read(Address address, byte[] json) {
-    JsonNode body = Json.read(json);
+    return read(address, Json.read(json));
+  }
+
+  public static Item read(Address address, JsonNode body) {
     String description = body.path("description").asText();
     return switch (address.kind()) {
       case LEVEL -> new Level(address.level(), body.path("priority").asInt(), description);

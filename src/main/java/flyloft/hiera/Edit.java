@@ -11,4 +11,9 @@ public record Edit(Address address, @Nullable Item item) {
   public static Edit remove(Address address) {
     return new Edit(address, null);
   }
+
+  @Override
+  public String toString() {
+    return (item == null ? "remove " : "set ") + address;
+  }
 }

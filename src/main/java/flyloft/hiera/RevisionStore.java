@@ -9,9 +9,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Writes {@code hiera_change} and {@code hiera_revision}, and reads them for snapshots. */
@@ -118,6 +120,41 @@ final class RevisionStore {
         .bind("sealed", (at, statement, context) -> statement.setObject(at, sealed))
         .execute();
     return version;
+  }
+
+  /** Encrypts all of a key's values that rest in the clear, and returns them. */
+  List<Datum> sealHistory(Handle tx, String key) {
+    return sealEach(
+        tx,
+        tx.select(
+            "SELECT * FROM hiera_revision WHERE key = ? AND kind = 'value' AND body IS NOT NULL",
+            key));
+  }
+
+  void reseal(Handle tx) {
+    sealEach(tx, tx.select("SELECT * FROM hiera_revision WHERE sealed IS NOT NULL"));
+  }
+
+  private List<Datum> sealEach(Handle tx, Query revisions) {
+    List<Map.Entry<Long, Datum>> found =
+        revisions
+            .map(
+                (row, context) ->
+                    Map.entry(row.getLong("version"), (Datum) Objects.requireNonNull(edit(row).item())))
+            .list();
+    for (Map.Entry<Long, Datum> each : found) {
+      Datum datum = each.getValue();
+      tx.execute(
+          """
+          UPDATE hiera_revision SET body = NULL, sealed = ?
+          WHERE key = ? AND level = ? AND kind = 'value' AND version = ?
+          """,
+          seal(datum),
+          datum.key(),
+          datum.level(),
+          each.getKey());
+    }
+    return found.stream().map(Map.Entry::getValue).toList();
   }
 
   private byte[] seal(Item item) {

@@ -3,7 +3,6 @@ package flyloft.hiera;
 import flyloft.hiera.model.Models;
 import flyloft.http.Problem;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +15,6 @@ import org.pcollections.TreePMap;
 public final class Snapshot {
   /** The version of a snapshot that holds changes which were never saved. */
   public static final long UNSAVED = -1;
-
-  private static final Comparator<Level> HIGHEST_FIRST =
-      Comparator.comparingInt(Level::priority).reversed().thenComparing(Level::template);
 
   private final Models models;
   private final long version;
@@ -148,6 +144,6 @@ public final class Snapshot {
     Map<Address, Level> all = new HashMap<>();
     levels.forEach(level -> all.put(level.address(), level));
     ofLevels.forEach(edit -> all.compute(edit.address(), (at, old) -> (Level) edit.item()));
-    return all.values().stream().sorted(HIGHEST_FIRST).toList();
+    return all.values().stream().sorted(Level.HIGHEST_FIRST).toList();
   }
 }

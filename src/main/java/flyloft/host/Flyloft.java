@@ -85,7 +85,7 @@ public final class Flyloft implements AutoCloseable {
               forwarding.outbox());
       secrets = inventory.secrets();
       secrets.follow(cluster.changes(), cluster.scheduler());
-      Hiera hiera = new Hiera(settings, database, keyring);
+      Hiera hiera = lifetime.add(new Hiera(settings, database, keyring));
       hiera.snapshots().follow(cluster.changes());
       Queries queries = lifetime.add(new Queries(settings, database));
       runs =

@@ -1,6 +1,7 @@
 package flyloft.http;
 
 import java.util.Arrays;
+import java.util.OptionalLong;
 
 /** A request's If-Match header. Check it under the lock of the row that is to change. */
 public record Precondition(String header) {
@@ -8,6 +9,13 @@ public record Precondition(String header) {
 
   public static String etag(Versioned current) {
     return "\"" + current.version() + "\"";
+  }
+
+  /** The version that it names, if it names exactly one. */
+  public OptionalLong version() {
+    return header.strip().matches("\"\\d{1,18}(--gzip)?\"")
+        ? OptionalLong.of(Long.parseLong(header.replaceAll("\\D", "")))
+        : OptionalLong.empty();
   }
 
   public void check(Versioned current) {

@@ -19,11 +19,6 @@ final class RuleParser {
   private static final Pattern TEXT_FORM =
       Pattern.compile(
           "(?s)\\s*([^\\s=~<>!]+)\\s*(!?=|!?~|<=?|>=?)\\s*(\"[^\"]*\"|[^\\s=\"]\\S*)\\s*");
-  private static final int MAX_EXPANDED = 100_000;
-  // A repeat after a parenthesis, or after an empty \Q\E, may repeat other repeats.
-  private static final Pattern COSTLY =
-      Pattern.compile("(\\)|\\\\E)?\\{(?:\\d+,)?(\\d+),?\\}|\\\\[pP]");
-  private static final int UNICODE_CLASS_SIZE = 200;
 
   private int terms;
   private double expanded;
@@ -103,30 +98,13 @@ final class RuleParser {
 
   private Pattern regex(String regex, JsonNode rule) {
     require(regex.length() <= MAX_REGEX, rule, "a regex has at most " + MAX_REGEX + " characters");
-    expanded += expandedSize(regex);
-    require(expanded <= MAX_EXPANDED, rule, "the regexes and their counted repeats are too large");
+    expanded += RegexCost.of(regex);
+    require(expanded <= RegexCost.MOST, rule, "the regexes and their counted repeats are too large");
     try {
       return Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {
       throw wrong(rule, "the regex is not valid: " + e.getDescription());
     }
-  }
-
-  /** An upper estimate. RE2/J writes counted repeats out, so a short regex could fill the heap. */
-  private static double expandedSize(String regex) {
-    double size = regex.length();
-    double copies = 1;
-    Matcher part = COSTLY.matcher(regex);
-    while (part.find()) {
-      if (part.group(2) == null) {
-        size += UNICODE_CLASS_SIZE;
-      } else if (part.group(1) == null) {
-        size += Double.parseDouble(part.group(2));
-      } else {
-        copies *= Math.max(1, Double.parseDouble(part.group(2)));
-      }
-    }
-    return size * copies;
   }
 
   private static Field field(JsonNode path) {

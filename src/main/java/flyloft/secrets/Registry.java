@@ -69,6 +69,16 @@ public final class Registry {
         });
   }
 
+  /** For values that a change brings with it. Short ones and plain words are left out. */
+  public void registerWhatIsFit(Handle tx, Map<String, String> labels) {
+    Map<String, String> fit = new LinkedHashMap<>();
+    labels.forEach(
+        (value, label) -> Fitness.worthLearning(value).forEach(it -> fit.putIfAbsent(it, label)));
+    if (!fit.isEmpty()) {
+      addMissing(tx, Origin.REGISTERED, fit);
+    }
+  }
+
   // A learned secret gives way, as more follows from an operator's word.
   private int addMissing(Handle tx, Origin origin, Map<String, String> labels) {
     SecretStore.lock(tx);

@@ -1,5 +1,11 @@
 package flyloft.hiera.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import flyloft.http.Json;
+
 /**
  * A key's model, as it is stored.
  *
@@ -11,5 +17,22 @@ public record Model(Kind kind, String definition, String origin) {
     SCHEMA,
     PLUGIN,
     TYPE
+  }
+
+  public static Model schema(JsonNode schema) {
+    return new Model(Kind.SCHEMA, schema.toString(), "");
+  }
+
+  public static Model type(String source) {
+    return new Model(Kind.TYPE, source, "");
+  }
+
+  public static Model plugin(String name) {
+    return new Model(Kind.PLUGIN, name, "");
+  }
+
+  /** The definition, with a schema as JSON and not as text. */
+  public JsonNode shown() {
+    return kind == Kind.SCHEMA ? Json.read(definition.getBytes(UTF_8)) : TextNode.valueOf(definition);
   }
 }
