@@ -182,7 +182,9 @@ final class EndpointCommand implements Callable<Integer> {
           input.put(slot.name(), SecretInput.read(slot.name()));
         }
       } else if (each.getValue().isPositional()
-          && each.getValue().paramLabel().equals(slot.name().toUpperCase(Locale.ROOT) + FileInput.SUFFIX)) {
+          && each.getValue()
+              .paramLabel()
+              .equals(slot.name().toUpperCase(Locale.ROOT) + FileInput.SUFFIX)) {
         input.set(slot.name(), FileInput.read(texts.get(0)));
       } else if (!texts.isEmpty()) {
         input.set(slot.name(), Binder.fromText(slot, texts));

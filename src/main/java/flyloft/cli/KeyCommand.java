@@ -48,7 +48,8 @@ final class KeyCommand {
 
   @Command(
       name = "retire",
-      description = "Shuts out every key but this server's, and encrypts the CA's and Hiera's secrets anew.")
+      description =
+          "Shuts out every key but this server's, and encrypts the CA's and Hiera's secrets anew.")
   static final class Retire extends CaAction {
     @Override
     void run(Ca ca) {

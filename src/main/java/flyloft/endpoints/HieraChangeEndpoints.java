@@ -6,39 +6,41 @@ import static flyloft.endpoints.HieraChange.KEY;
 import static flyloft.endpoints.HieraChange.LEVEL;
 import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
-import flyloft.hiera.Edit;
-import flyloft.hiera.Editor;
-import flyloft.hiera.Datum;
-import flyloft.hiera.Key;
-import flyloft.hiera.Address;
-import flyloft.hiera.Snapshot;
-import flyloft.hiera.Values;
-import flyloft.hiera.KeyAccess;
-import flyloft.hiera.History;
-import flyloft.hiera.Revision;
-import flyloft.hiera.Bodies;
-import flyloft.hiera.Item;
-import flyloft.hiera.model.Model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.access.Permission;
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Paging;
-import flyloft.api.Route;
 import flyloft.api.Paging.Page;
+import flyloft.api.Route;
+import flyloft.hiera.Address;
+import flyloft.hiera.Bodies;
+import flyloft.hiera.Datum;
+import flyloft.hiera.Edit;
+import flyloft.hiera.Editor;
+import flyloft.hiera.History;
+import flyloft.hiera.Item;
+import flyloft.hiera.Key;
+import flyloft.hiera.KeyAccess;
+import flyloft.hiera.Revision;
+import flyloft.hiera.Snapshot;
+import flyloft.hiera.Values;
+import flyloft.hiera.model.Model;
 import flyloft.http.Problem;
-import flyloft.access.Permission;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** /hiera/changes and /hiera/history */
 final class HieraChangeEndpoints {
-  private record HieraSetting(@Doc(LEVEL) String level, @Doc(KEY) String key, @Doc("Any JSON.") JsonNode value) {}
+  private record HieraSetting(
+      @Doc(LEVEL) String level, @Doc(KEY) String key, @Doc("Any JSON.") JsonNode value) {}
 
   private record HieraLevelSetting(
       @Doc(HieraLevelEndpoints.TEMPLATE) String template,
@@ -63,7 +65,11 @@ final class HieraChangeEndpoints {
       @Doc("Values to remove.") @Nullable List<HieraValueEndpoints.HieraPlace> unset,
       @Doc("Values to set.") @Nullable List<HieraSetting> set) {}
 
-  private record Wanted(@Doc("Lists named levels, keys, unset and set.") HieraChanges changes, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Wanted(
+      @Doc("Lists named levels, keys, unset and set.") HieraChanges changes,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   private record Filter(
       @Doc("Only this key's. A grant for some keys needs it.") @Nullable String key,
@@ -73,9 +79,16 @@ final class HieraChangeEndpoints {
   private record Back(
       @Doc("The version to go back to.") long version,
       @Doc("Only this key.") @Nullable String key,
-      @Doc("Only this level.") @Nullable String level, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc("Only this level.") @Nullable String level,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Undone(@Doc("The version that the change made.") long version, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Undone(
+      @Doc("The version that the change made.") long version,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   record HieraRevision(
       long version,
@@ -98,7 +111,8 @@ final class HieraChangeEndpoints {
     private static Cursor read(String text) {
       String[] parts = text.split("\t", -1);
       return new Cursor(
-          Long.parseLong(parts[0]), new Address(Address.Kind.valueOf(parts[1]), parts[2], parts[3]));
+          Long.parseLong(parts[0]),
+          new Address(Address.Kind.valueOf(parts[1]), parts[2], parts[3]));
     }
   }
 
@@ -133,13 +147,16 @@ final class HieraChangeEndpoints {
     List<Edit> edits = new ArrayList<>();
     for (HieraLevelSetting it : each(in.levels)) {
       edits.add(
-          Edit.put(HieraLevelEndpoints.changed(now.with(edits), it.template, it.priority, it.description)));
+          Edit.put(
+              HieraLevelEndpoints.changed(
+                  now.with(edits), it.template, it.priority, it.description)));
     }
     each(in.keys).forEach(it -> edits.add(Edit.put(declared(now.key(it.key), it))));
     for (HieraValueEndpoints.HieraPlace it : each(in.unset)) {
       edits.add(Edit.remove(HieraValueEndpoints.existing(now, it.level(), it.key()).address()));
     }
-    each(in.set).forEach(it -> edits.add(Edit.put(new Datum(it.level, it.key, Values.of(it.value)))));
+    each(in.set)
+        .forEach(it -> edits.add(Edit.put(new Datum(it.level, it.key, Values.of(it.value)))));
     Set<Address> seen = new HashSet<>();
     for (Edit edit : edits) {
       if (!seen.add(edit.address())) {
@@ -155,7 +172,8 @@ final class HieraChangeEndpoints {
 
   private static Key declared(Key old, HieraKeySetting in) {
     Key key = HieraKeyEndpoints.changed(old, in);
-    if (Stream.of(in.schema != null, in.type != null, in.plugin != null).filter(it -> it).count() > 1) {
+    if (Stream.of(in.schema != null, in.type != null, in.plugin != null).filter(it -> it).count()
+        > 1) {
       throw Problem.invalid("Give '%.200s' only one of schema, type and plugin".formatted(in.key));
     } else if (in.schema != null) {
       return key.withModel(Model.schema(in.schema));

@@ -1,33 +1,34 @@
 package flyloft.endpoints;
 
-import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.access.Permission.HIERA_MANAGE;
+import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.endpoints.HieraChange.KEY;
 import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
-import flyloft.hiera.Edit;
-import flyloft.hiera.Key;
-import flyloft.hiera.Entry;
-import flyloft.hiera.Snapshot;
-import flyloft.hiera.Values;
-import flyloft.hiera.KeyAccess;
-import flyloft.hiera.Bodies;
-import flyloft.hiera.model.Model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Paging;
-import flyloft.api.Route;
 import flyloft.api.Paging.Page;
+import flyloft.api.Route;
+import flyloft.hiera.Bodies;
+import flyloft.hiera.Edit;
+import flyloft.hiera.Entry;
+import flyloft.hiera.Key;
+import flyloft.hiera.KeyAccess;
+import flyloft.hiera.Snapshot;
+import flyloft.hiera.Values;
+import flyloft.hiera.model.Model;
 import flyloft.http.Problem;
 import flyloft.http.Versioned;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** /hiera/keys */
 final class HieraKeyEndpoints {
@@ -63,11 +64,17 @@ final class HieraKeyEndpoints {
       @Doc(SENSITIVE) @Nullable Boolean sensitive,
       @Doc(DEPRECATED) @Nullable String deprecated,
       @Doc(MERGE) @Nullable JsonNode merge,
-      @Doc(CONVERT_TO) @Nullable JsonNode convertTo, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms, Declaration {}
+      @Doc(CONVERT_TO) @Nullable JsonNode convertTo,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms, Declaration {}
 
   private record Unwanted(
       @Doc(KEY) String key,
-      @Doc("Also removes its values at every level.") @Nullable Boolean withValues, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc("Also removes its values at every level.") @Nullable Boolean withValues,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   record HieraKey(
       String key,
@@ -151,7 +158,11 @@ final class HieraKeyEndpoints {
 
   private static HieraChange set(Services services, Call call, Wanted in) {
     return HieraChange.make(
-        services, call, "set-key", in, (tx, now) -> List.of(Edit.put(changed(now.key(in.key), in))));
+        services,
+        call,
+        "set-key",
+        in,
+        (tx, now) -> List.of(Edit.put(changed(now.key(in.key), in))));
   }
 
   static Key changed(Key old, Declaration in) {

@@ -1,24 +1,25 @@
 package flyloft.endpoints;
 
-import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.access.Permission.HIERA_MANAGE;
+import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
-import flyloft.hiera.Edit;
-import flyloft.hiera.Level;
-import flyloft.hiera.Address;
-import flyloft.hiera.Snapshot;
-import flyloft.hiera.Templates;
+
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Paging;
-import flyloft.api.Route;
 import flyloft.api.Paging.Page;
+import flyloft.api.Route;
 import flyloft.api.Route.Nothing;
+import flyloft.hiera.Address;
+import flyloft.hiera.Edit;
+import flyloft.hiera.Level;
+import flyloft.hiera.Snapshot;
+import flyloft.hiera.Templates;
 import flyloft.http.Problem;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,17 @@ final class HieraLevelEndpoints {
   private record Wanted(
       @Doc(TEMPLATE) String template,
       @Doc(PRIORITY) @Nullable Integer priority,
-      @Doc(DESCRIPTION) @Nullable String description, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc(DESCRIPTION) @Nullable String description,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   private record Unwanted(
       @Doc(TEMPLATE) String template,
-      @Doc("Also removes the values that only it leads to.") @Nullable Boolean withValues, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc("Also removes the values that only it leads to.") @Nullable Boolean withValues,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   record HieraLevel(String template, int priority, String description) {}
 

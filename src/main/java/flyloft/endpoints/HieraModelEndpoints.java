@@ -1,27 +1,28 @@
 package flyloft.endpoints;
 
-import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.access.Permission.HIERA_MANAGE;
+import static flyloft.access.Permission.HIERA_READ;
 import static flyloft.endpoints.HieraChange.KEY;
 import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
-import flyloft.hiera.Edit;
-import flyloft.hiera.Snapshot;
-import flyloft.hiera.KeyAccess;
-import flyloft.hiera.model.Model;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Paging;
-import flyloft.api.Route;
 import flyloft.api.Paging.Page;
+import flyloft.api.Route;
 import flyloft.api.Route.Nothing;
+import flyloft.hiera.Derivation;
+import flyloft.hiera.Edit;
+import flyloft.hiera.KeyAccess;
+import flyloft.hiera.Snapshot;
+import flyloft.hiera.model.Model;
 import flyloft.http.Problem;
 import flyloft.http.Versioned;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import flyloft.hiera.Derivation;
 
 /** /hiera/keys/{key}/model and its kin */
 final class HieraModelEndpoints {
@@ -32,17 +33,45 @@ final class HieraModelEndpoints {
 
   private record Named(@Doc(KEY) String key) {}
 
-  private record Schema(@Doc(KEY) String key, @Doc(SCHEMA) JsonNode schema, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Schema(
+      @Doc(KEY) String key,
+      @Doc(SCHEMA) JsonNode schema,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Type(@Doc(KEY) String key, @Doc(TYPE) String type, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Type(
+      @Doc(KEY) String key,
+      @Doc(TYPE) String type,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Plugin(@Doc(KEY) String key, @Doc(PLUGIN) String plugin, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Plugin(
+      @Doc(KEY) String key,
+      @Doc(PLUGIN) String plugin,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Derived(@Doc(KEY) String key, @Doc(ENVIRONMENT) @Nullable String environment, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Derived(
+      @Doc(KEY) String key,
+      @Doc(ENVIRONMENT) @Nullable String environment,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record AllDerived(@Doc(ENVIRONMENT) @Nullable String environment, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record AllDerived(
+      @Doc(ENVIRONMENT) @Nullable String environment,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Unwanted(@Doc(KEY) String key, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Unwanted(
+      @Doc(KEY) String key,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   record HieraModel(
       Model.Kind kind,
@@ -63,20 +92,31 @@ final class HieraModelEndpoints {
             .answers(Named.class, HieraModel.class, HieraModelEndpoints::show),
         route("PUT /hiera/keys/{key}/model/schema", "Makes a JSON Schema a key's model.")
             .command("hiera model set KEY SCHEMA_FILE")
-            .answers(Schema.class, HieraChange.class,
+            .answers(
+                Schema.class,
+                HieraChange.class,
                 (services, call, in) -> set(services, call, in, in.key, Model.schema(in.schema))),
         route("PUT /hiera/keys/{key}/model/type", "Makes a Puppet type a key's model.")
             .command("hiera model type KEY TYPE")
-            .answers(Type.class, HieraChange.class,
+            .answers(
+                Type.class,
+                HieraChange.class,
                 (services, call, in) -> set(services, call, in, in.key, Model.type(in.type))),
         route("PUT /hiera/keys/{key}/model/plugin", "Makes a Java plugin a key's model.")
             .command("hiera model plugin KEY PLUGIN")
-            .answers(Plugin.class, HieraChange.class,
+            .answers(
+                Plugin.class,
+                HieraChange.class,
                 (services, call, in) -> set(services, call, in, in.key, Model.plugin(in.plugin))),
-        route("PUT /hiera/keys/{key}/model/derived", "Takes a key's model from its class parameter.")
+        route(
+                "PUT /hiera/keys/{key}/model/derived",
+                "Takes a key's model from its class parameter.")
             .command("hiera model derive KEY")
             .answers(Derived.class, HieraChange.class, HieraModelEndpoints::derive),
-        Route.of("POST /hiera/derived-models", HIERA_MANAGE, "Derives a model for each key that has no other.")
+        Route.of(
+                "POST /hiera/derived-models",
+                HIERA_MANAGE,
+                "Derives a model for each key that has no other.")
             .command("hiera model derive-all")
             .answers(AllDerived.class, HieraChange.class, HieraModelEndpoints::deriveAll),
         route("DELETE /hiera/keys/{key}/model", "Leaves a key without a model.")
@@ -109,7 +149,11 @@ final class HieraModelEndpoints {
   private static HieraChange set(
       Services services, Call call, HieraChange.Terms terms, String key, Model model) {
     return HieraChange.make(
-        services, call, "set-model", terms, (tx, now) -> List.of(Edit.put(now.key(key).withModel(model))));
+        services,
+        call,
+        "set-model",
+        terms,
+        (tx, now) -> List.of(Edit.put(now.key(key).withModel(model))));
   }
 
   private static HieraChange remove(Services services, Call call, Unwanted in) {

@@ -6,24 +6,25 @@ import static flyloft.endpoints.HieraChange.KEY;
 import static flyloft.endpoints.HieraChange.LEVEL;
 import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
-import flyloft.hiera.Edit;
-import flyloft.hiera.Datum;
-import flyloft.hiera.Address;
-import flyloft.hiera.Snapshot;
-import flyloft.hiera.Values;
-import flyloft.hiera.KeyAccess;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Paging;
-import flyloft.api.Route;
 import flyloft.api.Paging.Page;
+import flyloft.api.Route;
+import flyloft.hiera.Address;
+import flyloft.hiera.Datum;
+import flyloft.hiera.Edit;
+import flyloft.hiera.KeyAccess;
+import flyloft.hiera.Snapshot;
+import flyloft.hiera.Values;
 import flyloft.http.Problem;
 import flyloft.http.Versioned;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** /hiera/value and /hiera/values. A sensitive value only ever goes in. */
 final class HieraValueEndpoints {
@@ -36,14 +37,25 @@ final class HieraValueEndpoints {
   private record Wanted(
       @Doc(LEVEL) String level,
       @Doc(KEY) String key,
-      @Doc("Any JSON. On a command line, what is not JSON is a string.") JsonNode value, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc("Any JSON. On a command line, what is not JSON is a string.") JsonNode value,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   private record Secret(
       @Doc(LEVEL) String level,
       @Doc(KEY) String key,
-      @Doc(value = "The text.", secret = true) String value, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+      @Doc(value = "The text.", secret = true) String value,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
-  private record Unwanted(@Doc(LEVEL) String level, @Doc(KEY) String key, @Doc(MESSAGE) @Nullable String message, @Doc(PREVIEW) @Nullable Boolean preview) implements HieraChange.Terms {}
+  private record Unwanted(
+      @Doc(LEVEL) String level,
+      @Doc(KEY) String key,
+      @Doc(MESSAGE) @Nullable String message,
+      @Doc(PREVIEW) @Nullable Boolean preview)
+      implements HieraChange.Terms {}
 
   record HieraValue(
       String key,

@@ -6,6 +6,7 @@ import flyloft.hiera.model.Model;
 import flyloft.hiera.model.Models;
 import flyloft.hiera.model.Violation;
 import flyloft.http.Problem;
+import flyloft.manifests.PuppetType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,21 +39,27 @@ final class Conformance {
             .toList());
   }
 
-  /** The level that holds the very part, or else all that had a share in it. */
+  /** The highest level that has the faulty part or, if that was merged, all that had a share. */
   private List<String> culprits(Violation violation, @Nullable Object answer, List<String> from) {
     List<?> path = violation.path();
+    List<String> holders =
+        from.stream()
+            .filter(
+                level -> {
+                  Datum datum = entry.data().get(level);
+                  return datum != null && Violation.exists(datum.value(), path);
+                })
+            .toList();
     Object part = Violation.at(answer, path);
-    return from.stream()
-        .filter(
-            level -> {
-              Datum datum = entry.data().get(level);
-              return datum != null
-                  && Violation.exists(datum.value(), path)
-                  && Objects.equals(Violation.at(datum.value(), path), part);
-            })
-        .findFirst()
-        .map(List::of)
-        .orElse(from);
+    if (holders.isEmpty()) {
+      return from;
+    }
+    // A merged array has other indexes than its parts.
+    boolean merged =
+        part instanceof Map
+            || part instanceof List
+            || path.stream().anyMatch(Integer.class::isInstance);
+    return merged ? from : holders.subList(0, 1);
   }
 
   /** What is wrong with it under each of the options that its key may get, and so for good. */
@@ -103,8 +110,11 @@ final class Conformance {
   }
 
   private boolean isNamed(Object step) {
-    return step instanceof Integer
-        || model.definition().contains("\"" + step + "\"")
-        || model.definition().contains("'" + step + "'");
+    if (step instanceof Integer) {
+      return true;
+    }
+    return model.kind() == Model.Kind.TYPE
+        ? PuppetType.parse(model.definition()).toString().contains("'" + step + "'")
+        : model.definition().contains("\"" + step + "\"");
   }
 }

@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Models from the types of the class parameters that keys feed, as one environment has them now. */
+/**
+ * Models from the types of the class parameters that keys feed, as one environment has them now.
+ */
 public final class Derivation {
   private final String environment;
   private final EnvironmentClasses classes;
@@ -24,7 +26,8 @@ public final class Derivation {
     classes =
         manifests
             .environment(name)
-            .orElseThrow(() -> Problem.notFound("There is no environment '%.200s'".formatted(name)));
+            .orElseThrow(
+                () -> Problem.notFound("There is no environment '%.200s'".formatted(name)));
   }
 
   public Edit one(Snapshot now, String name) {

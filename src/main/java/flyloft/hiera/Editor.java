@@ -112,7 +112,9 @@ public final class Editor {
       String key = edit.address().key();
       if (edit.item() instanceof Datum datum && after.key(key).sensitive()) {
         collect(datum, secrets);
-      } else if (edit.item() instanceof Key now && now.sensitive() && !before.key(key).sensitive()) {
+      } else if (edit.item() instanceof Key now
+          && now.sensitive()
+          && !before.key(key).sensitive()) {
         store.sealHistory(tx, key).forEach(datum -> collect(datum, secrets));
       } else if (edit.address().kind() == Address.Kind.KEY && after.entry(key) == null) {
         Teams.forgetObject(tx, terms.caller().actor(), Permission.HIERA_READ.objectKind(), key);

@@ -39,8 +39,7 @@ record HistoryStore(RevisionStore revisions) {
   }
 
   /** The newest first. {@code version} and {@code after} are those of the last one seen. */
-  List<Revision> list(
-      Handle db, History.Filter filter, long version, Address after, int limit) {
+  List<Revision> list(Handle db, History.Filter filter, long version, Address after, int limit) {
     return db.createQuery(
             """
             SELECT * FROM hiera_revision JOIN hiera_change USING (version)

@@ -140,7 +140,8 @@ final class RevisionStore {
         revisions
             .map(
                 (row, context) ->
-                    Map.entry(row.getLong("version"), (Datum) Objects.requireNonNull(edit(row).item())))
+                    Map.entry(
+                        row.getLong("version"), (Datum) Objects.requireNonNull(edit(row).item())))
             .list();
     for (Map.Entry<Long, Datum> each : found) {
       Datum datum = each.getValue();

@@ -34,12 +34,14 @@ public final class Rules {
       text(Objects.toString(key.deprecated(), ""));
       options(key.options());
       require(
-          !key.name().equals(Merging.LOOKUP_OPTIONS) || (!key.sensitive() && key.options().isEmpty()),
+          !key.name().equals(Merging.LOOKUP_OPTIONS)
+              || (!key.sensitive() && key.options().isEmpty()),
           "it cannot be sensitive or have options");
     } else if (item instanceof Datum datum) {
       name(datum.key());
       path(datum.level());
-      require(!datum.level().contains("%{"), "give the level as a node expands it, such as role/web");
+      require(
+          !datum.level().contains("%{"), "give the level as a node expands it, such as role/web");
       value(datum);
     }
   }
@@ -62,8 +64,7 @@ public final class Rules {
 
   private static void template(String template) {
     path(template);
-    require(
-        !template.replaceAll(Templates.INTERPOLATION, "").contains("%{"), "a %{ is not closed");
+    require(!template.replaceAll(Templates.INTERPOLATION, "").contains("%{"), "a %{ is not closed");
     require(!METHOD.matcher(template).find(), "a level can interpolate only variables");
   }
 

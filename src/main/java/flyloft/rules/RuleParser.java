@@ -99,7 +99,8 @@ final class RuleParser {
   private Pattern regex(String regex, JsonNode rule) {
     require(regex.length() <= MAX_REGEX, rule, "a regex has at most " + MAX_REGEX + " characters");
     expanded += RegexCost.of(regex);
-    require(expanded <= RegexCost.MOST, rule, "the regexes and their counted repeats are too large");
+    require(
+        expanded <= RegexCost.MOST, rule, "the regexes and their counted repeats are too large");
     try {
       return Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {

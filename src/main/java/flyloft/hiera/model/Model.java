@@ -33,6 +33,8 @@ public record Model(Kind kind, String definition, String origin) {
 
   /** The definition, with a schema as JSON and not as text. */
   public JsonNode shown() {
-    return kind == Kind.SCHEMA ? Json.read(definition.getBytes(UTF_8)) : TextNode.valueOf(definition);
+    return kind == Kind.SCHEMA
+        ? Json.read(definition.getBytes(UTF_8))
+        : TextNode.valueOf(definition);
   }
 }

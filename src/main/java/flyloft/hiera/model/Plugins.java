@@ -73,7 +73,9 @@ final class Plugins implements AutoCloseable {
 
   private static List<Violation> faults(KeyModel plugin, @Nullable Object value, Leeway leeway) {
     if (value == null) {
-      return plugin.allowsNull() ? List.of() : List.of(new Violation(List.of(), "must not be null"));
+      return plugin.allowsNull()
+          ? List.of()
+          : List.of(new Violation(List.of(), "must not be null"));
     }
     try {
       return plugin.check(value, leeway.isPartial(value, 0)).stream()

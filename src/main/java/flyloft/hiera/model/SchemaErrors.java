@@ -59,7 +59,8 @@ record SchemaErrors(@Nullable Object value, List<Error> errors) {
   // A merge moves an array's elements.
   private static boolean isPositional(List<Object> route) {
     for (int i = 1; i < route.size(); i++) {
-      if (route.get(i) instanceof Integer && route.get(i - 1).toString().matches("(prefixI|i)tems")) {
+      if (route.get(i) instanceof Integer
+          && route.get(i - 1).toString().matches("(prefixI|i)tems")) {
         return true;
       }
     }

@@ -92,7 +92,8 @@ final class SchemaScreen {
   private void requireTarget(String reference) {
     String target;
     try {
-      target = reference.contains("%") ? URI.create(reference).getFragment() : reference.substring(1);
+      target =
+          reference.contains("%") ? URI.create(reference).getFragment() : reference.substring(1);
     } catch (IllegalArgumentException e) {
       target = reference;
     }
@@ -106,10 +107,12 @@ final class SchemaScreen {
     cost += RegexCost.of(source);
     require(cost <= RegexCost.MOST, at, "its patterns and their counted repeats are too large");
     try {
-      String unicode = source.replaceAll("(?<!\\\\)((?:\\\\\\\\)*+)\\\\u(\\p{XDigit}{4})", "$1\\\\x{$2}");
+      String unicode =
+          source.replaceAll("(?<!\\\\)((?:\\\\\\\\)*+)\\\\u(\\p{XDigit}{4})", "$1\\\\x{$2}");
       patterns.put(source, Pattern.compile(unicode));
     } catch (PatternSyntaxException e) {
-      require(false, at, "RE2 has no lookaround or backreferences, and says: " + e.getDescription());
+      require(
+          false, at, "RE2 has no lookaround or backreferences, and says: " + e.getDescription());
     }
   }
 

@@ -51,7 +51,8 @@ record TypeWalk(Leaves leaves, Leeway leeway) {
 
   // The choice that got furthest is most likely the one that was meant.
   private List<Violation> variant(PuppetType type, @Nullable Object value, List<Object> path) {
-    List<List<Violation>> tried = type.arguments().stream().map(it -> check(it, value, path)).toList();
+    List<List<Violation>> tried =
+        type.arguments().stream().map(it -> check(it, value, path)).toList();
     if (tried.isEmpty() || tried.contains(List.of())) {
       return List.of();
     }

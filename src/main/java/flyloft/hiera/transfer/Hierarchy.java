@@ -140,7 +140,8 @@ final class Hierarchy {
     tiersByTemplate.forEach(
         (template, tier) ->
             levels.add(
-                new Level(template, (tiersByTemplate.size() - levels.size()) * PRIORITY_STEP, tier)));
+                new Level(
+                    template, (tiersByTemplate.size() - levels.size()) * PRIORITY_STEP, tier)));
     return levels;
   }
 

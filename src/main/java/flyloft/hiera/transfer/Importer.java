@@ -126,7 +126,8 @@ public final class Importer {
 
   /** With an export's own priorities, unless its hiera.yaml has been changed since. */
   private List<Level> levels() {
-    List<Level> read = hierarchy.levels().stream().filter(it -> !isGenerated(it.template())).toList();
+    List<Level> read =
+        hierarchy.levels().stream().filter(it -> !isGenerated(it.template())).toList();
     List<Level> declared =
         declarations.values().stream()
             .filter(Level.class::isInstance)

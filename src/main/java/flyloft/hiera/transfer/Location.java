@@ -47,7 +47,8 @@ record Location(String tier, Backend backend, Path directory, String pattern, bo
     if (backend == null) {
       throw Problem.invalid("only Puppet can run its backend " + function);
     }
-    String place = first(entry, PLACES).orElseThrow(() -> Problem.invalid("it has no path or glob"));
+    String place =
+        first(entry, PLACES).orElseThrow(() -> Problem.invalid("it has no path or glob"));
     if (!place.matches("paths?|globs?")) {
       throw Problem.invalid("no level can stand for its " + place);
     } else if (PLACES.stream().filter(entry::containsKey).count() > 1) {
@@ -67,7 +68,9 @@ record Location(String tier, Backend backend, Path directory, String pattern, bo
               String.valueOf(entry.get("name")),
               backend,
               root.resolve(directory.substring(0, fixed)).normalize(),
-              (directory.substring(fixed) + text).replaceAll("/+", "/").replaceAll("(?<=^|/)\\./", ""),
+              (directory.substring(fixed) + text)
+                  .replaceAll("/+", "/")
+                  .replaceAll("(?<=^|/)\\./", ""),
               place.startsWith("glob")));
     }
     return found;
