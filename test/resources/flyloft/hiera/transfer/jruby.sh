@@ -10,4 +10,4 @@ use_java "$1"
 LC_ALL=C.UTF-8 exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
   -Djruby.home="$HOST/usr/share/jruby" -Djruby.lib="$HOST/usr/share/jruby/lib" \
   -Djffi.boot.library.path="$HOST/usr/share/jruby/lib/jni" -cp "$HOST/usr/share/puppetserver/puppetserver.jar" \
-  org.jruby.Main -X-C --disable-gems -I "$HOST/usr/lib/ruby/vendor_ruby" "${@:2}"
+  org.jruby.Main -X-C -I "$HOST/usr/lib/ruby/vendor_ruby" "${@:2}"
