@@ -11,7 +11,13 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     sortOptions = false,
-    subcommands = {AgentRuns.class, CaWork.class, PuppetDbWork.class, SecretsCost.class})
+    subcommands = {
+      AgentRuns.class,
+      CaWork.class,
+      PuppetDbWork.class,
+      GroupsCost.class,
+      SecretsCost.class
+    })
 public final class Bench {
   private Bench() {}
 
