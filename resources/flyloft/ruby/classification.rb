@@ -77,10 +77,10 @@ module Flyloft
       def external
         return super unless certname && authenticated == 'remote'
 
-        @flyloft_external ||= begin
-          data = self.class.send(:deep_freeze, Classification.ask(:external_data, certname))
-          data.empty? ? super : (super.is_a?(Hash) ? super : {}).merge(data).freeze
-        end
+        @flyloft_data ||= self.class.send(:deep_freeze, Classification.ask(:external_data, certname))
+        return super if @flyloft_data.empty?
+
+        (Hash.try_convert(super) || {}).merge(@flyloft_data).freeze
       end
     end
 

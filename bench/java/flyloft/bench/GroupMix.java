@@ -1,6 +1,5 @@
 package flyloft.bench;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.classify.Content;
