@@ -32,7 +32,8 @@ final class TypeCheck {
       case "Float" -> value.isFloatingPointNumber() && within(given, 0, value.doubleValue());
       case "Numeric" -> value.isNumber() && within(given, 0, value.doubleValue());
       case "Scalar", "ScalarData" -> value.isValueNode() && !value.isNull();
-      case "String" -> value.isTextual() && within(given, 0, value.asText().codePoints().count());
+      case "String" ->
+          value.isTextual() && within(given, 0, (int) value.asText().codePoints().count());
       case "Enum" -> value.isTextual() && isAmong(given, value.asText());
       case "Pattern" ->
           value.isTextual()
