@@ -36,9 +36,8 @@ module Flyloft
         return super if source.to_s.start_with?(ModuleCode::PUPPET_LIB)
 
         verdict = Verdicts.function(typed_name.name, source.to_s, code)
-        call, line = verdict.watched.first
-        impurity = verdict.impurity ? [verdict.impurity, verdict.impure_line] : call && ["uses #{call}", line]
-        Puppet.lookup(:current_environment).flyloft_impurity = ["the data type #{impurity[0]}", impurity[1]] if impurity
+        impurity = verdict.impurity && ["the data type #{verdict.impurity}", verdict.impure_line]
+        Puppet.lookup(:current_environment).flyloft_impurity = impurity if impurity
         super
       end
     end

@@ -63,6 +63,7 @@ module Flyloft
 
       case node.first
       when :def, :class, :module, :sclass, :defs then return visit_definition(node)
+      when :when then return visit([Syntax.without_type_tests(node[1]), *node.drop(2)])
       when :method_add_block then return visit_block(node)
       when :assign, :opassign then @context.state_in(node)&.then { |where| note(@suspects, "state in #{where}", node) }
       else check_syntax(node)

@@ -122,6 +122,11 @@ module Flyloft
       %w[is_a? kind_of? instance_of?].include?(call.name) && call.arguments.all? { |argument| constant(argument) }
     end
 
+    # And so does `when Time`.
+    def without_type_tests(patterns)
+      arguments(patterns).reject { |pattern| constant(pattern) }
+    end
+
     # shuffle(random: generator)
     def seeded?(call)
       %w[sample shuffle shuffle!].include?(call.name) && call.arguments.last&.first == :bare_assoc_hash
