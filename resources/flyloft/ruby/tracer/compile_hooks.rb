@@ -41,6 +41,9 @@ module Flyloft
         recording.begin(environment.flyloft_stamp, environment.modulepath, environment.manifest.to_s)
         trace = Trace.current = Trace.new(recording, environment)
         super.tap { CompileHooks.finish(trace, self) }
+      rescue Puppet::ExternalFileError => e
+        trace&.failed(e)
+        raise
       ensure
         Trace.current = nil
         trace&.close

@@ -30,7 +30,7 @@ module Flyloft
 
       @home ||= @environment.configuration&.path_to_env.to_s
       file = @home.empty? ? file.to_s : file.to_s.delete_prefix("#{@home}/")
-      line&.positive? ? "#{file}:#{line}" : file
+      line.to_i.positive? ? "#{file}:#{line}" : file
     end
   end
 

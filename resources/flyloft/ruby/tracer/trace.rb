@@ -61,6 +61,10 @@ module Flyloft
       @recording.uncacheable(kind, reason, @places.name(*line))
     end
 
+    def failed(error)
+      @findings.failed_at(@places.name(error.file, error.line))
+    end
+
     # Each use of something that can be declared has to come through here.
     def declared?(kind, name)
       @findings.runs(kind, name)

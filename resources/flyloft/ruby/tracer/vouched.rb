@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Flyloft
-  # Functions that were read by hand. Each has nil, or a preview: a lambda that sees the trace and the
+  # Functions that pass without the screen. Each has nil, or a preview: a lambda that sees the trace and the
   # arguments before a call, and returns the one path of a variable that the call will use, if it knows one.
   module Vouched
     def self.dotted_path(text)

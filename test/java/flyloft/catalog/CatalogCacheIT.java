@@ -214,7 +214,8 @@ class CatalogCacheIT {
   void aFailedCompileIsNotKeptAndACallerMayAskForACompile() {
     Scratch scratch = new Scratch(sandbox, "fail('on purpose')");
     assertThat(scratch.ask().text()).contains("on purpose");
-    assertThat(scratch.ask().cacheVerdict()).isEqualTo("uncacheable; reason=failed");
+    assertThat(scratch.ask().cacheVerdict())
+        .isEqualTo("uncacheable; reason=failed: at manifests/site.pp:1");
 
     scratch.write("manifests/site.pp", show("1"));
     scratch.assertMissThenHit("new", "1");

@@ -48,7 +48,7 @@ class RealModulesIT {
     assertThat(classes).hasSizeGreaterThanOrEqualTo(40);
     assertThat(hits * 10).as(rest.toString()).isGreaterThanOrEqualTo(classes.size() * 9);
     assertThat(rest.values())
-        .allMatch(why -> why.matches("(?s)uncacheable; reason=.*(line: | at \\S+:)\\d+.*"));
+        .allMatch(why -> why.matches("(?s)uncacheable; reason=.*? at \\S+:\\d+.*"));
   }
 
   private static Optional<String> whyNoHit(Caller node, String name) {

@@ -20,6 +20,7 @@ public final class Findings {
   private final Set<List<String>> ran = new LinkedHashSet<>();
   private final Set<VolatileRead> volatileReads = new LinkedHashSet<>();
   private @Nullable Supplier<String> manifestLine;
+  private Place failure = Place.NOWHERE;
   private long goodUntil = Long.MAX_VALUE;
 
   Findings(Declarations declarations) {
@@ -44,6 +45,15 @@ public final class Findings {
     if (volatileReads.size() < MAX_READS) {
       volatileReads.add(new VolatileRead(what, new Place(rubyLine, calledAt)));
     }
+  }
+
+  public void failedAt(String line) {
+    failure = new Place("", line);
+  }
+
+  /** Where the compile failed, if it did and Puppet knows. */
+  Place failure() {
+    return failure;
   }
 
   Place here(String rubyLine) {

@@ -30,7 +30,8 @@ record TracedCompiler(ThisServer server, CatalogCache cache) {
     }
     String type = compiled.headers().getOrDefault("Content-Type", "");
     if (compiled.status() != 200 || !type.contains("json") || !request.prefers(type)) {
-      Uncacheable why = new Uncacheable(compiled.status() == 200 ? "format" : "failed", "");
+      String kind = compiled.status() == 200 ? "format" : "failed";
+      Uncacheable why = new Uncacheable(kind, "", recording.findings().failure());
       return new Compilation(compiled, Optional.empty(), Optional.of(why), recording, drops);
     }
     byte[] body = compiled.readBody();
