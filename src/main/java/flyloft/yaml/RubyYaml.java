@@ -24,6 +24,7 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 
 /**
  * Reads a file's first document as {@code Puppet::Util::Yaml.safe_load(text, [Symbol])} does. The
@@ -45,7 +46,7 @@ public final class RubyYaml {
   private RubyYaml(String text) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(MAX_BYTES);
-    events = new ParserImpl(new StreamReader(text), options);
+    events = new ParserImpl(new StrictScanner(new ScannerImpl(new StreamReader(text), options)));
   }
 
   /**

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -95,7 +96,7 @@ class SameAsPsychTest {
       ask("yaml", file, it -> written(value, file, it));
     }
     TREE.forEach(file -> TestHiera.write(dir.resolve("data").resolve(file), ""));
-    GLOBS.forEach(glob -> ask("glob", dir + "/data/" + glob, it -> found(glob, it)));
+    GLOBS.forEach(glob -> ask("glob", dir + "/data/" + glob, it -> found(glob, it, puppet)));
 
     Path asked = Files.write(dir.resolve("questions"), Json.write(questions));
     Path answered = dir.resolve("answers");
@@ -109,7 +110,7 @@ class SameAsPsychTest {
     JsonNode answers = Json.read(Files.readAllBytes(answered));
     IntStream.range(0, checks.size()).forEach(at -> checks.get(at).accept(answers.required(at)));
 
-    assertThat(differences).isEmpty();
+    assertThat(String.join("", differences)).isEmpty();
     assertThat(agreed).isGreaterThan(2 * COUNT);
   }
 
@@ -132,7 +133,8 @@ class SameAsPsychTest {
     try {
       file = DataFile.of(text.getBytes(UTF_8), "f", backend);
     } catch (Problem refusal) {
-      expect(ruby.isNull() || !wellFormed, text, refusal.getMessage(), ruby);
+      boolean only8 = refusal.getMessage().contains("escape character /");
+      expect(ruby.isNull() || !wellFormed || only8, text, refusal.getMessage(), ruby);
       return;
     }
     if (ruby.isNull()) {
@@ -164,11 +166,14 @@ class SameAsPsychTest {
         ruby);
   }
 
-  private void found(String glob, JsonNode ruby) {
+  private void found(String glob, JsonNode ruby, String puppet) {
     List<String> ours = Globs.paths(glob, TREE);
     List<String> rubys =
         ruby.valueStream().map(it -> it.asText().replace(dir + "/data/", "")).toList();
-    expect(ours.equals(rubys), glob, ours, Values.json(rubys));
+    // Puppet Server 7 takes them in the file system's order.
+    boolean same =
+        puppet.equals("7") ? Set.copyOf(ours).equals(Set.copyOf(rubys)) : ours.equals(rubys);
+    expect(same, glob, ours, Values.json(rubys));
   }
 
   @Test

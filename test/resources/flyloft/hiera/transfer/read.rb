@@ -16,6 +16,13 @@ module Puppet
 end
 require 'puppet/util/yaml'
 
+# JRuby 9.3 rounds some floats when it prints them.
+Exact = Struct.new(:float) do
+  def to_json(*)
+    java.lang.Double.new(float).toString
+  end
+end
+
 def text_keys(hash)
   hash.transform_keys { |key| key.is_a?(Symbol) ? key.to_s : key }
 end
@@ -26,7 +33,7 @@ def data(value, depth = 0)
   case value
   when Hash then { '__ptype' => 'Hash', '__pvalue' => pairs(value, depth) }
   when Array then value.map { |element| data(element, depth + 1) }
-  when Float then value.finite? ? value : throw(:unfit)
+  when Float then value.finite? ? Exact.new(value) : throw(:unfit)
   when String then value.encoding == Encoding::BINARY || !value.valid_encoding? ? throw(:unfit) : value
   when Integer, true, false, nil then value
   else throw :unfit

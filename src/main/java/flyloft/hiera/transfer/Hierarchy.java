@@ -98,7 +98,8 @@ final class Hierarchy {
     found.forEach(sources::putIfAbsent);
     paths.forEach(path -> tiersByTemplate.putIfAbsent(name(location, path), location.tier()));
     if (location.glob()) {
-      notes.add("the glob " + location.pattern() + " became a level for each file that it finds");
+      notes.add(
+          "the glob " + location.pattern() + " became a level for each file, in order of name");
     }
   }
 
