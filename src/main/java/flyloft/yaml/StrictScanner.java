@@ -21,7 +21,9 @@ record StrictScanner(Scanner tokens) implements Scanner {
           default -> "";
         };
     int[] text = end.getBuffer();
-    if (!ends.isEmpty() && end.getPointer() < text.length && ends.indexOf(text[end.getPointer()]) < 0) {
+    if (!ends.isEmpty()
+        && end.getPointer() < text.length
+        && ends.indexOf(text[end.getPointer()]) < 0) {
       throw new ScannerException(
           "", end, "Puppet 7 and 8 differ on an anchor, alias or ? with no space after it", end);
     }

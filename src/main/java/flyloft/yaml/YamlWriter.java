@@ -5,6 +5,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -26,6 +27,9 @@ import org.yaml.snakeyaml.events.StreamStartEvent;
 public final class YamlWriter {
   private static final Pattern BARE = Pattern.compile("[\\w/][\\w/.:@ -]*+");
   private static final Pattern BLOCK = Pattern.compile("[!-~][ -~]*+\n[ -~\n]*+");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\.");
+  private static final Map<String, String> LONG_ESCAPES =
+      Map.of("\\L", "\\u2028", "\\P", "\\u2029");
 
   private final Emitter out;
 
@@ -44,7 +48,11 @@ public final class YamlWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
+    // Puppet Server 8 does not know the short escapes of Unicode's two separators.
+    return ESCAPE
+        .matcher(text.toString())
+        .replaceAll(
+            it -> Matcher.quoteReplacement(LONG_ESCAPES.getOrDefault(it.group(), it.group())));
   }
 
   private void document(@Nullable Object data) throws IOException {
@@ -81,7 +89,8 @@ public final class YamlWriter {
     if (BARE.matcher(text).matches() && Scalars.isText(text)) {
       return ScalarStyle.PLAIN;
     }
-    return BLOCK.matcher(text).matches() ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED;
+    boolean block = BLOCK.matcher(text).matches() && !text.contains("\\");
+    return block ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED;
   }
 
   // Even in quotes, only its tag keeps << from merging.

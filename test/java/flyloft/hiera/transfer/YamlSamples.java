@@ -38,7 +38,7 @@ final class YamlSamples {
           "a:\n- 1\n-\n- - 2\n  - k: v\nb: 1 \t# comment\n");
   private static final String NUMERIC = "0011789_,.:-+exb";
   private static final String SYNTAX = " \n\n\t-:,[]{}&*!|>'\"#%?~<\\a1";
-  private static final String ANY = SYNTAX + NUMERIC + "\r\0\u0085\u00a0\u2028\uFEFFéyesno";
+  private static final String ANY = SYNTAX + NUMERIC + "\r\0\u0085\u00a0\u2028\u2029LP\uFEFFéyesno";
 
   private final Random random;
 
