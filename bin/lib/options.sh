@@ -2,7 +2,7 @@
 # A sandbox's directory and start options, which it remembers in D/options.
 
 # These shape the sandbox's data, and hold until they are given again.
-PORT='' PUPPET=7 SERVERS=1 SEPARATE_CODE=false CODE=''
+PORT='' PUPPET=7 SERVERS=1 SEPARATE_CODE=false CODE='' FOR_TESTS=false
 
 reset_run_options() {
   STOCK=false PUPPETDB=false STOCK_CA=false PRODUCTION=false JRUBIES=1 FILESERVER_CONF='' OTHER_PUPPETDB=''
@@ -10,7 +10,7 @@ reset_run_options() {
 }
 
 print_options() {
-  declare -p PORT PUPPET SERVERS SEPARATE_CODE CODE STOCK PUPPETDB STOCK_CA PRODUCTION JRUBIES \
+  declare -p PORT PUPPET SERVERS SEPARATE_CODE CODE FOR_TESTS STOCK PUPPETDB STOCK_CA PRODUCTION JRUBIES \
     FILESERVER_CONF OTHER_PUPPETDB PUPPET_SETTINGS EXTRA_CONFS | sed -E 's/^declare -[^ ]+ //'
 }
 
@@ -56,6 +56,7 @@ read_start_options() {
   while (($#)); do
     case $1 in
       --separate-code) SEPARATE_CODE=true ;;
+      --for-tests) FOR_TESTS=true ;;
       --stock) STOCK=true ;;
       --no-puppetdb) no_puppetdb=true ;;
       --stock-ca) STOCK_CA=true ;;

@@ -118,6 +118,11 @@ install_flyloft() {
     if (($1 == 1)); then
       echo "  puppetdb.listen { host: \"127.0.0.1\", ssl-port: $(puppetdb_port), plain-port: $(plain_puppetdb_port) }"
     fi
+    if [[ $FOR_TESTS == true ]]; then
+      echo '  catalog-cache.shadow { environments: ["shadow_*"], one-in: 1, max-per-hour: 1000000 }'
+      echo '  catalog-cache.prewarm { environments: ["prewarm_*"], delay: 300ms }'
+      echo '  catalog-cache.overload.retry-after: 2s'
+    fi
     echo "}"
   } | generate "$home/conf.d/flyloft.conf"
 }

@@ -22,6 +22,12 @@
     (catch IllegalArgumentException _ nil)
     (catch IllegalStateException _ nil)))
 
+(defn- web-threads
+  "The block is one server's, or holds several by name. Jetty's own default is 200."
+  [webserver]
+  (let [limits (keep :max-threads (cons webserver (filter map? (vals webserver))))]
+    (int (if (seq limits) (apply min limits) 200))))
+
 (defn- status [^Flyloft flyloft]
   (let [details (.status flyloft)]
     {:state (if (= "up" (get details "database")) :running :error)
@@ -45,6 +51,7 @@
                             (reify Host
                               (config [_] (walk/stringify-keys (get-config)))
                               (jrubies [_] jrubies)
+                              (webThreads [_] (web-threads (:webserver (get-config))))
                               (codeId [_ environment] (current-code-id environment))
                               (output [_ command with-errors?] (output-of command with-errors?))))]
       (log-filter/redact! (.secrets flyloft))

@@ -17,7 +17,7 @@ import java.util.UUID;
 public final class Scratch {
   public static final String NODE = "scratch.example.test";
 
-  public final String environment = "scratch_" + UUID.randomUUID().toString().substring(0, 8);
+  public final String environment;
   public final String node;
   public final ObjectNode facts;
   private final Sandbox sandbox;
@@ -28,6 +28,12 @@ public final class Scratch {
   }
 
   public Scratch(Sandbox sandbox, String node, String siteManifest) {
+    this(sandbox, node, "scratch", siteManifest);
+  }
+
+  /** The environment's name begins with {@code kind}, such as shadow or prewarm. */
+  public Scratch(Sandbox sandbox, String node, String kind, String siteManifest) {
+    environment = kind + "_" + UUID.randomUUID().toString().substring(0, 8);
     this.sandbox = sandbox;
     this.node = node;
     facts = AgentCalls.facts(node);

@@ -82,9 +82,10 @@ public final class Sandboxes {
     return left;
   }
 
-  /** Adds {@code --port} if FLYLOFT_TEST_PORT is set. */
+  /** Adds {@code --for-tests}, and {@code --port} if FLYLOFT_TEST_PORT is set. */
   public static String[] withPort(String... options) {
     List<String> all = new ArrayList<>(List.of(options));
+    all.add("--for-tests");
     String port = System.getenv("FLYLOFT_TEST_PORT");
     if (port != null) {
       all.addAll(List.of("--port", port));

@@ -29,7 +29,7 @@ public final class BackgroundCompiler {
   private final IdleJRubies jrubies;
   private final TracedCompiler compiler;
 
-  public BackgroundCompiler(
+  BackgroundCompiler(
       ThisServer server,
       CatalogCache cache,
       Inventory inventory,
@@ -53,6 +53,10 @@ public final class BackgroundCompiler {
   /** As things are now. A world reads each input once, so make a new one for each question. */
   World world(Replay replay) {
     return compiler.world(replay.understoodBy(server), new Outputs(server.programs()), () -> {});
+  }
+
+  CatalogRequest understood(Replay replay) {
+    return replay.understoodBy(server);
   }
 
   /** The cached catalog that this request would get in that world, or why it would miss. */

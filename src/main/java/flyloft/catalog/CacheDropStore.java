@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * count that it was made at, and keeps a compile only at the count that it began at.
  */
 public final class CacheDropStore {
-  private static final String TOPIC = "cache drops";
+  static final String TOPIC = "cache drops";
   private static final String LOCK = "hashtext(current_schema || ' " + TOPIC + "')";
 
   private static final String UNWANTED =

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * Cached catalogs: the last one served to each node in memory, and all of them in Postgres. Neither
@@ -129,22 +129,27 @@ public final class CatalogCache {
 
   /**
    * Of simultaneous requests with one question, the first runs at once and the rest after it, when
-   * they are likely to find its catalog. They do not queue behind each other, as they may not.
+   * they are likely to find its catalog. They do not queue behind each other, as they may not. The
+   * work is told whether it had to wait.
    */
-  <T> T afterAnyCompileUnderWay(CatalogRequest request, Supplier<T> work) {
+  <T> T afterAnyCompileUnderWay(CatalogRequest request, Function<Boolean, T> work) {
     Key key = new Key(request);
     CompletableFuture<Boolean> ours = new CompletableFuture<>();
     CompletableFuture<Boolean> theirs = compiling.putIfAbsent(key, ours);
     if (theirs != null) {
       theirs.join();
-      return work.get();
+      return work.apply(true);
     }
     try {
-      return work.get();
+      return work.apply(false);
     } finally {
       compiling.remove(key);
       ours.complete(true);
     }
+  }
+
+  boolean isBeingCompiled(CatalogRequest request) {
+    return compiling.containsKey(new Key(request));
   }
 
   public void dropExpired() {

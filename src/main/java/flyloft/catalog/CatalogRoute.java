@@ -27,6 +27,7 @@ public final class CatalogRoute {
   private final AlreadyStored alreadyStored;
   private final CacheCounters counters;
   private final CatalogCache cache;
+  private final CacheUpkeep upkeep;
   private final Catalogs catalogs;
 
   public CatalogRoute(
@@ -37,7 +38,8 @@ public final class CatalogRoute {
       AlreadyStored alreadyStored,
       CatalogCache cache,
       CacheCounters counters,
-      LastRequests lastRequests) {
+      CacheUpkeep upkeep) {
+    this.upkeep = upkeep;
     maxBody = inventorySettings.maxFactsSize();
     cacheEnabled = cacheSettings.enabled();
     this.server = server;
@@ -45,7 +47,7 @@ public final class CatalogRoute {
     this.alreadyStored = alreadyStored;
     this.counters = counters;
     this.cache = cache;
-    catalogs = new Catalogs(server, inventory, cache, counters, lastRequests);
+    catalogs = new Catalogs(server, inventory, cache, counters, upkeep);
   }
 
   public void register(AgentRouter router) {
@@ -55,7 +57,7 @@ public final class CatalogRoute {
 
   /** Why no catalog can be cached on this server, although the cache is switched on. */
   public Optional<String> whyIdle() {
-    return server.whyIdle();
+    return upkeep.observes() ? server.whyUntraced() : server.whyIdle();
   }
 
   private Response handle(Request request, String key, Stock stock) {
@@ -65,7 +67,8 @@ public final class CatalogRoute {
         Params.parse(request.query(), request.mediaType().equals(FORM) ? body : new byte[0]);
     Optional<String> strange = CatalogRequest.reasonToPassOn(request, params);
     if (strange.isPresent()) {
-      return uncached(stock.passOn(strange.get(), body), strange.get(), "");
+      return uncached(
+          upkeep.admission.admit(() -> stock.passOn(strange.get(), body)), strange.get(), "");
     }
     Outputs outputs = new Outputs(server.programs());
     Versions versions = cache.newVersions();
@@ -74,7 +77,10 @@ public final class CatalogRoute {
             .of(request.client())
             .map(server.classifier().forRequest(versions)::withExternalData);
     if (trusted.isEmpty()) {
-      return uncached(stock.passOn("command", body), "command", "trusted_external_command failed");
+      return uncached(
+          upkeep.admission.admit(() -> stock.passOn("command", body)),
+          "command",
+          "trusted_external_command failed");
     }
     // The agent escapes its facts twice.
     Optional<Facts> sent =
@@ -100,7 +106,9 @@ public final class CatalogRoute {
       return catalogs.askPuppet(exchange, "cache-off");
     }
     Optional<String> idle = whyIdle();
-    if (idle.isPresent() || facts.isEmpty()) {
+    // Without facts in the request, Puppet takes them from its terminus.
+    boolean otherFacts = sent.isEmpty() && !server.puppet().storesFactsInFiles();
+    if (idle.isPresent() || facts.isEmpty() || otherFacts) {
       String reason = idle.isPresent() ? "server" : "no-facts";
       return uncached(catalogs.askPuppet(exchange, reason), reason, idle.orElse(""));
     }

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Gzip;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Serves a catalog from the cache, or has Puppet compile it. Either way the inventory is told. */
 final class Catalogs {
@@ -13,7 +15,7 @@ final class Catalogs {
   private final Inventory inventory;
   private final CatalogCache cache;
   private final CacheCounters counters;
-  private final LastRequests lastRequests;
+  private final CacheUpkeep upkeep;
   private final TracedCompiler compiler;
   private final ConfigVersions versions;
 
@@ -22,8 +24,8 @@ final class Catalogs {
       Inventory inventory,
       CatalogCache cache,
       CacheCounters counters,
-      LastRequests lastRequests) {
-    this.lastRequests = lastRequests;
+      CacheUpkeep upkeep) {
+    this.upkeep = upkeep;
     compiler = new TracedCompiler(server, cache);
     this.server = server;
     this.inventory = inventory;
@@ -32,21 +34,41 @@ final class Catalogs {
     versions = new ConfigVersions(server);
   }
 
+  /** A hit waits for nothing, not even for a compile of the same node's catalog. */
   Response serve(Exchange exchange, CatalogRequest request) {
-    return cache.afterAnyCompileUnderWay(
-        request,
-        () -> {
-          World world = world(exchange, request);
-          CatalogCache.Lookup lookup = cache.find(request, world);
-          if (lookup.hit().isEmpty()) {
-            return compile(exchange, request, world, lookup.missReason());
-          }
-          CachedCatalog cached = lookup.hit().get();
-          return versions
-              .of(cached)
-              .map(version -> answer(exchange, cached, version))
-              .orElseGet(() -> compile(exchange, request, world, "config-version"));
-        });
+    boolean followsAnother = cache.isBeingCompiled(request);
+    World world = world(exchange, request);
+    CatalogCache.Lookup lookup = cache.find(request, world);
+    Function<Boolean, Response> miss =
+        waited ->
+            waited || followsAnother
+                ? lookAgain(exchange, request)
+                : compile(exchange, request, world, lookup);
+    return hit(exchange, request, lookup)
+        .orElseGet(
+            () -> upkeep.admission.admit(() -> cache.afterAnyCompileUnderWay(request, miss)));
+  }
+
+  private Response lookAgain(Exchange exchange, CatalogRequest request) {
+    World world = world(exchange, request);
+    CatalogCache.Lookup lookup = cache.find(request, world);
+    return hit(exchange, request, lookup)
+        .orElseGet(() -> compile(exchange, request, world, lookup));
+  }
+
+  private Optional<Response> hit(
+      Exchange exchange, CatalogRequest request, CatalogCache.Lookup lookup) {
+    if (lookup.hit().isEmpty() || upkeep.observes()) {
+      return Optional.empty();
+    }
+    CachedCatalog cached = lookup.hit().get();
+    Optional<Response> response =
+        versions.of(cached).map(version -> answer(exchange, cached, version));
+    if (response.isPresent()) {
+      upkeep.shadow.consider(request, exchange.params(), cached);
+      upkeep.sweeper.follow(request.environment());
+    }
+    return response;
   }
 
   private Response answer(Exchange exchange, CachedCatalog cached, JsonNode version) {
@@ -67,21 +89,54 @@ final class Catalogs {
   }
 
   Response compile(Exchange exchange, CatalogRequest request, String reason) {
-    return compile(exchange, request, world(exchange, request), reason);
+    return upkeep.admission.admit(
+        () -> compile(exchange, request, world(exchange, request), reason));
+  }
+
+  private Response compile(
+      Exchange exchange, CatalogRequest request, World world, CatalogCache.Lookup lookup) {
+    if (lookup.hit().isEmpty()) {
+      return compile(exchange, request, world, lookup.missReason());
+    }
+    return upkeep.observes()
+        ? observe(exchange, request, world, lookup.hit().get())
+        : compile(exchange, request, world, "config-version");
   }
 
   private Response compile(Exchange exchange, CatalogRequest request, World world, String reason) {
-    Compilation done = compiler.compile(request, world, () -> askPuppet(exchange, "compile"));
-    lastRequests.note(request.certname(), Asker.of(request, exchange.params()));
-    done.cacheable().ifPresent(catalog -> cache.put(request, catalog, done.drops()));
+    Compilation done = compiler.compile(request, world, () -> passOn(exchange, "compile"));
+    upkeep.admission.writing(
+        () -> {
+          done.cacheable().ifPresent(catalog -> cache.put(request, catalog, done.drops()));
+          Asker asker = Asker.of(request, exchange.params());
+          upkeep.lastRequests.note(request.certname(), asker, done, reason);
+        });
+    done.cacheable().ifPresent(unused -> upkeep.sweeper.follow(request.environment()));
+    return counted(done, reason);
+  }
+
+  /** The cached catalog stays as it is, so that it ages as it would if it were served. */
+  private Response observe(
+      Exchange exchange, CatalogRequest request, World world, CachedCatalog cached) {
+    Compilation done = compiler.compile(request, world, () -> passOn(exchange, "compile"));
+    boolean differs = upkeep.comparisons.inPlaceOfHit(request.certname(), cached, world, done);
+    return counters.miss(done.response(), differs ? "observed-mismatch" : "observed-hit");
+  }
+
+  private Response counted(Compilation done, String reason) {
     return done.uncacheable()
         .map(why -> counters.uncacheable(done.response(), why))
         .orElseGet(() -> counters.miss(done.response(), reason));
   }
 
-  /** As on a stock server, the facts are kept even if the compile fails. Ruby saves the catalog. */
+  /** Untraced. */
   Response askPuppet(Exchange exchange, String reason) {
-    exchange.sentFacts().save();
+    return upkeep.admission.admit(() -> passOn(exchange, reason));
+  }
+
+  /** As on a stock server, the facts are kept even if the compile fails. Ruby saves the catalog. */
+  private Response passOn(Exchange exchange, String reason) {
+    upkeep.admission.writing(exchange.sentFacts()::save);
     return exchange.puppet().apply(reason);
   }
 

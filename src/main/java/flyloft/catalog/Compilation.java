@@ -16,6 +16,11 @@ record Compilation(
     Recording recording,
     long drops) {
 
+  /** Whether it may have seen other code or files than the disk has now. */
+  boolean sawCodeInFlux() {
+    return recording.sawCodeInFlux();
+  }
+
   Optional<CachedCatalog> cacheable() {
     return catalog.filter(unused -> uncacheable.isEmpty());
   }

@@ -2,6 +2,7 @@ package flyloft.catalog;
 
 import flyloft.http.Json;
 import flyloft.secrets.Keyring;
+import java.time.Instant;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
@@ -9,33 +10,51 @@ import org.jdbi.v3.core.Handle;
 record LastRequestStore(Keyring keyring) {
   private static final int KEPT_FOR_A_NODE = 5;
 
-  void put(Handle db, String certname, Asker asker) {
-    db.createUpdate(
+  /** Gives the row's id, unless the node has been deleted. */
+  Optional<Long> put(
+      Handle tx, String certname, Asker asker, Instant now, boolean cacheable, boolean restless) {
+    return tx.createQuery(
             """
-            WITH own AS (SELECT id FROM node WHERE certname = :certname FOR KEY SHARE),
+            WITH own AS (SELECT id AS node_id FROM node WHERE certname = :certname FOR KEY SHARE),
             dropped AS (
-              DELETE FROM last_request WHERE (node_id, environment, client) IN (
-                SELECT node_id, environment, client FROM last_request JOIN own ON id = node_id
+              DELETE FROM last_request WHERE id IN (
+                SELECT id FROM last_request JOIN own USING (node_id)
                 WHERE (environment, client) <> (:environment, :client)
                 ORDER BY compiled_at DESC OFFSET :others))
-            INSERT INTO last_request (node_id, environment, client, compiled_at, asker)
-            SELECT id, :environment, :client, now(), :asker FROM own
-            ON CONFLICT (node_id, environment, client)
-            DO UPDATE SET compiled_at = excluded.compiled_at, asker = excluded.asker
+            INSERT INTO last_request
+              (node_id, environment, client, compiled_at, asker, cacheable, restless)
+            SELECT node_id, :environment, :client, :now, :asker, :cacheable, :restless FROM own
+            ON CONFLICT (node_id, environment, client) DO UPDATE SET
+              compiled_at = excluded.compiled_at, asker = excluded.asker,
+              cacheable = excluded.cacheable, restless = excluded.restless
+            RETURNING id
             """)
         .bind("certname", certname)
         .bind("environment", asker.environment())
         .bind("client", asker.name())
         .bind("others", KEPT_FOR_A_NODE - 1)
+        .bind("now", now)
         .bind("asker", keyring.seal(Json.write(asker), context(certname)))
-        .execute();
+        .bind("cacheable", cacheable)
+        .bind("restless", restless)
+        .mapTo(long.class)
+        .findOne();
+  }
+
+  /** False if it is gone. */
+  static boolean lock(Handle tx, long id) {
+    return tx.select("SELECT id FROM last_request WHERE id = ? FOR NO KEY UPDATE", id)
+        .mapTo(long.class)
+        .findOne()
+        .isPresent();
   }
 
   /** That of this client in the environment of the node's facts, or else the nearest. */
   Optional<Asker> find(Handle db, String certname, String client) {
     return db.createQuery(
             """
-            SELECT asker FROM last_request JOIN node ON id = node_id WHERE certname = :certname
+            SELECT asker FROM last_request JOIN node ON node.id = node_id
+            WHERE certname = :certname
             ORDER BY environment IS DISTINCT FROM facts_environment, client <> :client,
               compiled_at DESC
             LIMIT 1

@@ -3,20 +3,63 @@ package flyloft.catalog;
 import flyloft.db.Database;
 import flyloft.inventory.Facts;
 import flyloft.secrets.Keyring;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/** How each node asks for its catalog. A compile notes it, so that a hit need not. */
-public final class LastRequests {
+/** How each node asks for its catalog, and what came of it. A compile notes it; a hit need not. */
+final class LastRequests {
+  /** The reasons for a miss that can come anew with every run. */
+  private static final Set<String> RESTLESS =
+      Set.of(
+          Input.Type.VARIABLES.label,
+          Input.Type.COMMANDS.label,
+          Input.Type.QUERIES.label,
+          Input.Type.PATHS.label,
+          "no-cache");
+
+  private final UpkeepSettings.Prewarm prewarm;
   private final Database database;
   private final LastRequestStore store;
+  private final WatchStore watches;
+  private final Supplier<Instant> clock;
 
-  public LastRequests(Database database, Keyring keyring) {
+  LastRequests(
+      UpkeepSettings.Prewarm prewarm, Database database, Keyring keyring, Supplier<Instant> clock) {
+    this.prewarm = prewarm;
     this.database = database;
+    this.clock = clock;
     store = new LastRequestStore(keyring);
+    watches = new WatchStore(keyring);
   }
 
-  void note(String certname, Asker asker) {
-    database.run(db -> store.put(db, certname, asker));
+  /** {@code reason} is why the request missed. */
+  void note(String certname, Asker asker, Compilation done, String reason) {
+    Optional<CachedCatalog> warmable =
+        done.cacheable()
+            .filter(unused -> prewarm.environments().matcher(asker.environment()).matches());
+    boolean restless =
+        RESTLESS.contains(reason) || !done.recording().findings().volatileReads().isEmpty();
+    database.inTransaction(
+        tx ->
+            store
+                .put(tx, certname, asker, clock.get(), warmable.isPresent(), restless)
+                .ifPresent(
+                    id ->
+                        watches.replace(
+                            tx, id, warmable.map(CachedCatalog::inputs).orElse(List.of()))));
+  }
+
+  /** From now on, a change is judged by this catalog's inputs. */
+  void watch(long id, CachedCatalog catalog) {
+    database.inTransaction(
+        tx -> {
+          if (LastRequestStore.lock(tx, id)) {
+            watches.replace(tx, id, catalog.inputs());
+          }
+        });
   }
 
   /** The request that brought these facts, as they name its environment and its client. */

@@ -286,6 +286,11 @@ public final class Recording {
         : input;
   }
 
+  boolean sawCodeInFlux() {
+    return (uncacheable != null && uncacheable.kind().matches("not-flushed|changed|environment"))
+        || (code != null && hasMoved(code));
+  }
+
   List<Input> inputs() {
     return inputs;
   }

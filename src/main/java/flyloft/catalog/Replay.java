@@ -2,12 +2,15 @@ package flyloft.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.http.Json;
 import flyloft.http.Params;
 import flyloft.http.Request;
 import flyloft.inventory.Facts;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 
@@ -18,6 +21,15 @@ import java.util.UUID;
  */
 record Replay(Asker asker, Facts facts, boolean forced) {
   private static final String FORM = "application/x-www-form-urlencoded";
+
+  /** For inputs that depend on no node. */
+  static Replay ofNobody(String environment) {
+    ObjectNode none = Json.MAPPER.createObjectNode();
+    return new Replay(
+        new Asker("", false, new byte[0], "", environment, "*/*", Map.of()),
+        new Facts("", none, none, Instant.EPOCH),
+        false);
+  }
 
   String certname() {
     return facts.certname();

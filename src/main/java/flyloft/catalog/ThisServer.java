@@ -98,6 +98,14 @@ public final class ThisServer {
     if (!puppet.storesFactsInFiles() || !puppet.hasStock("catalog", "compiler")) {
       return Optional.of("facts or catalogs go to a terminus that Flyloft does not replace");
     }
+    return whyUntraced();
+  }
+
+  /** Why a trace would lack some of a compile's inputs, so that not even observing makes sense. */
+  Optional<String> whyUntraced() {
+    if (!puppet.terminus("catalog").equals("compiler")) {
+      return Optional.of("catalogs come from a terminus other than the compiler");
+    }
     if (!puppet.hasStock("node", "plain") && !puppet.hasStock("node", "exec")) {
       return Optional.of("nodes come from a terminus other than plain or exec");
     }

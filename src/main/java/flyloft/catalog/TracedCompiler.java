@@ -42,12 +42,9 @@ record TracedCompiler(ThisServer server, CatalogCache cache) {
         Math.min(
             cache.expiryFromNow(document.summary().path("environment").asText()),
             recording.findings().goodUntil());
-    // Packing an agent's uncacheable catalog would be work for nothing.
-    boolean wanted = why.isEmpty() || server.interpreters().background() != null;
     Optional<CachedCatalog> catalog =
         recording
             .stored()
-            .filter(unused -> wanted)
             .map(
                 stored ->
                     new CachedCatalog(

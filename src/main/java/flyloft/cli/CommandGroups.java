@@ -17,6 +17,7 @@ final class CommandGroups {
       case "level" -> "Manages the hierarchy.";
       case "key" -> "Lists and declares keys.";
       case "model" -> "Says what a key's values must look like.";
+      case "mismatch" -> "Cached catalogs that differed from a fresh compile.";
       case "server" -> "Lists the servers.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";

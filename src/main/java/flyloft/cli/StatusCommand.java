@@ -92,8 +92,15 @@ final class StatusCommand implements Callable<Integer> {
     line(out, "Catalog hits", status.path("catalog_hits").asText());
     line(out, "Catalog misses", list(status.path("catalog_misses")));
     line(out, "Uncacheable", list(status.path("catalog_uncacheable")));
+    line(out, "Checked", list(status.path("catalog_checks")));
+    line(out, "Pre-warmed", list(status.path("catalog_prewarms")));
+    line(out, "Told to wait", status.path("catalog_refused").asText());
     line(out, "Requests", list(status.path("requests")));
     line(out, "Passed to Puppet", list(status.path("passed_on")));
+    if (status.at("/catalog_checks/mismatch").asLong() > 0) {
+      out.println(
+          "Cached catalogs differed from fresh ones. See: puppetserver flyloft cache mismatch list");
+    }
   }
 
   private static void line(PrintWriter out, String label, String value) {

@@ -209,6 +209,10 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  public int poolSize() {
+    return settings.poolSize();
+  }
+
   /** Where the database is, without its password. */
   public String describe() {
     return address + (managed == null ? "" : " (managed)");

@@ -21,6 +21,7 @@ public final class Endpoints {
             CatalogEndpoints.all(),
             ReportEndpoints.all(),
             QueryEndpoints.all(),
+            MismatchEndpoints.all(),
             CacheEndpoints.all(),
             GroupEndpoints.all(),
             ClassificationEndpoints.all(),

@@ -3,10 +3,12 @@ package flyloft.host;
 import flyloft.catalog.BackgroundCompiler;
 import flyloft.catalog.CacheCounters;
 import flyloft.catalog.CacheSettings;
+import flyloft.catalog.CacheUpkeep;
+import flyloft.catalog.Capacity;
 import flyloft.catalog.CatalogCache;
 import flyloft.catalog.CatalogRoute;
 import flyloft.catalog.HieraAnswers;
-import flyloft.catalog.LastRequests;
+import flyloft.catalog.IdleJRubies;
 import flyloft.catalog.OtherNodes;
 import flyloft.catalog.ThisServer;
 import flyloft.classify.Classifier;
@@ -135,18 +137,21 @@ final class AgentRuns {
             host,
             new HieraAnswers(hiera::at),
             otherNodes);
-    LastRequests lastRequests = new LastRequests(database, keyring);
-    if (cached.enabled()) {
-      background =
-          Optional.of(
-              new BackgroundCompiler(
-                  server,
-                  cache,
-                  inventory,
-                  lastRequests,
-                  bridge.alreadyStored(),
-                  outages.overruling(host.jrubies())));
-    }
+    IdleJRubies jrubies = outages.overruling(host.jrubies());
+    Capacity capacity = new Capacity(jrubies.size(), host.webThreads(), database.poolSize());
+    CacheUpkeep upkeep =
+        lifetime.add(
+            new CacheUpkeep(
+                settings,
+                database,
+                keyring,
+                inventory,
+                bridge.alreadyStored(),
+                server,
+                cache,
+                jrubies,
+                capacity,
+                metrics));
     CatalogRoute catalogs =
         new CatalogRoute(
             stored,
@@ -156,12 +161,15 @@ final class AgentRuns {
             bridge.alreadyStored(),
             cache,
             new CacheCounters(metrics),
-            lastRequests);
+            upkeep);
     catalogs.register(router);
     scheduler.oncePerCluster("drop-expired-catalogs", Duration.ofHours(1), cache::dropExpired);
     gauge("flyloft_catalogs_in_memory", "Cached catalogs in this JVM", cache::catalogsInMemory);
     if (cached.enabled()) {
-      features.put("catalog-cache", () -> catalogs.whyIdle().map("idle: "::concat).orElse("on"));
+      String state = upkeep.observes() ? "observing" : "on";
+      features.put("catalog-cache", () -> catalogs.whyIdle().map("idle: "::concat).orElse(state));
+      background = Optional.of(upkeep.compiler());
+      upkeep.start();
     }
   }
 

@@ -10,4 +10,7 @@ public interface Host extends Programs {
   Map<String, Object> config();
 
   IdleJRubies jrubies();
+
+  /** How many threads Jetty may have for the requests of agents. */
+  int webThreads();
 }

@@ -27,6 +27,9 @@ record Monitoring(PrometheusRegistry metrics, Cluster cluster, AgentRuns runs, S
     status.put("catalog_hits", counts("flyloft_catalog_hits").getOrDefault("", 0L));
     status.put("catalog_misses", counts("flyloft_catalog_misses"));
     status.put("catalog_uncacheable", counts("flyloft_catalog_uncacheable"));
+    status.put("catalog_checks", counts("flyloft_catalog_checks"));
+    status.put("catalog_prewarms", counts("flyloft_catalog_prewarms"));
+    status.put("catalog_refused", counts("flyloft_catalog_refused").getOrDefault("", 0L));
     status.put("requests", counts("flyloft_requests"));
     status.put("passed_on", counts("flyloft_passed_on"));
     return status;

@@ -105,7 +105,8 @@ public final class Exports {
     new TreeSet<>(types).forEach(type -> ChangeStore.publish(tx, topic(type)));
   }
 
-  private static String topic(String type) {
+  /** Its version rises when the exports of this type change. */
+  public static String topic(String type) {
     return "exports of " + type;
   }
 

@@ -1,0 +1,13 @@
+package flyloft.catalog;
+
+import flyloft.sandbox.Sandbox;
+import flyloft.sandbox.Sandboxes;
+import org.junit.jupiter.api.Tag;
+
+@Tag("full")
+class Prewarm8IT extends PrewarmRuns {
+  @Override
+  Sandbox sandbox() {
+    return Sandboxes.flyloft8();
+  }
+}
