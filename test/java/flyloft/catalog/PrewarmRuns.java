@@ -115,6 +115,31 @@ abstract class PrewarmRuns {
   }
 
   @Test
+  void aGroupWarmsItsMembers() {
+    Scratch member = node("member", show("getvar('tier', 'none')"));
+    member.facts.put("role", "prewarm-member");
+    member.assertMissThenHit("new", "none");
+    askAs("stranger", member, "other");
+    String groups = "/flyloft/api/v1/groups";
+    String group =
+        """
+        {"name": "prewarm", "rule": "role = prewarm-member", "variables": {"tier": "gold"}}
+        """;
+    long borrows = sandbox.borrows();
+
+    try {
+      Call add = Call.post(groups, "application/json", group);
+      upkeep.awaitRise(WARMED, 1, () -> sandbox.admin().send(add).orThrow());
+      upkeep.awaitNoJobs();
+      member.assertHit("gold");
+      assertThat(sandbox.borrows()).isEqualTo(borrows + 1);
+    } finally {
+      retire();
+      sandbox.admin().send(Call.of("DELETE", groups + "/prewarm"));
+    }
+  }
+
+  @Test
   void aBrokenDeployIsMendedAndTheSecretsOfTheWarmCatalogAreLearned() {
     Scratch node = node("mended", show("'old'"));
     node.ask().orThrow();

@@ -65,6 +65,30 @@ class PrewarmStoreTest {
   }
 
   @Test
+  void aSweepReadsOnlyTheInputsUnderAChangedTopic() {
+    WatchStore watches = new WatchStore(api.services.keyring());
+    Input code = new Input("code", List.of(List.of("production")), "1");
+    Input keys = new Input("exports", List.of(List.of("Sshkey", "n", "null")), "2");
+    long collector = node("collector");
+    watches.replace(db, collector, List.of(code, keys, new Input("facts", List.of(), "3")));
+    long plain = node("plain");
+    watches.replace(db, plain, List.of(code, keys));
+    watches.replace(db, plain, List.of(code));
+    watches.replace(db, node("unwatched"), List.of());
+
+    assertThat(store.watched(db, NEW, List.of("exports of Sshkey", "hiera"), 0, "", 10))
+        .map(row -> watches.open(row.input()))
+        .containsExactly(keys);
+    assertThat(store.watched(db, NEW, List.of("code"), collector, "code", 10))
+        .map(PrewarmStore.Watched::certname)
+        .containsExactly("plain");
+    store.queue(db, NEW, List.of(plain));
+    assertThat(store.watched(db, NEW, List.of("code"), 0, "", 10))
+        .map(PrewarmStore.Watched::certname)
+        .containsExactly("collector");
+  }
+
+  @Test
   void aJobGoesToOneServerWithThatCodeUntilItsClaimLapses() {
     long later = node("later");
     long due = node("due", "facts_received_at = now() - interval '25 min'");

@@ -55,6 +55,10 @@ record Suspects(
         needs == Watch.Needs.NOTHING
             ? anyNode
             : compiler.lastRequest(row.certname()).map(compiler::world).orElse(anyNode);
+    if (needs == Watch.Needs.THE_NODE) {
+      // Or each change of a group would have the ENC asked about every node.
+      world.classified().classifying().useLastEncAnswers();
+    }
     boolean holds = world.firstChange(List.of(input)).isEmpty();
     if (needs != Watch.Needs.THE_NODE) {
       holdsByDigest.put(row.digest(), holds);

@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import flyloft.classify.Classifier;
 import flyloft.hiera.Snapshots;
 import flyloft.inventory.Exports;
 import java.util.List;
@@ -25,7 +26,9 @@ record Watch(List<String> topics, Needs needs) {
   private static final Watch NONE = new Watch(List.of(), Needs.NOTHING);
 
   static boolean isWatched(String topic) {
-    return List.of(CODE, Snapshots.TOPIC).contains(topic) || topic.startsWith(Exports.topic(""));
+    return List.of(CODE, Snapshots.TOPIC).contains(topic)
+        || Classifier.TOPICS.contains(topic)
+        || topic.startsWith(Exports.topic(""));
   }
 
   static Watch of(Input input) {
@@ -46,6 +49,7 @@ record Watch(List<String> topics, Needs needs) {
               input.keys().stream().map(key -> Exports.topic(key.get(0))).distinct().toList(),
               Needs.NOTHING);
       case HIERA -> new Watch(List.of(Snapshots.TOPIC), Needs.NOTHING);
+      case CLASSIFIER -> new Watch(Classifier.TOPICS, Needs.THE_NODE);
       default -> NONE;
     };
   }

@@ -14,6 +14,9 @@ import java.util.Optional;
 
 /** The groups, the ENC and external data, for one server or command. */
 public final class Classifier {
+  /** One of these versions rises with each change of groups or external data. */
+  public static final List<String> TOPICS = List.of(GroupStore.TOPIC, ExternalData.TOPIC);
+
   final ClassifierSettings settings;
   final GroupTrees trees;
 
