@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -34,6 +35,9 @@ final class AgentRuns implements Callable<Integer> {
   private static final int CLIENTS = 4;
   // Hits are so short that the kernel's 10 ms ticks and one garbage collection would blur a few.
   private static final int HITS_PER_COMPILED_RUN = 10;
+
+  // A seeded catalog has its original's fqdn_rand, so a shadow check evicts it. The miss counts.
+  private static final int MOST_EVICTED = 2;
 
   private record Size(int nodes, int warmUp, int runs, int fleet) {
     int hits() {
@@ -78,6 +82,7 @@ final class AgentRuns implements Callable<Integer> {
   @Spec CommandSpec spec;
 
   private final RunTable table = new RunTable();
+  private final AtomicInteger evicted = new AtomicInteger();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -193,14 +198,15 @@ final class AgentRuns implements Callable<Integer> {
     return fleet;
   }
 
-  private static void expect(Row row, String verdict) {
+  private void expect(Row row, String verdict) {
     String wanted =
         switch (row) {
           case STOCK -> "";
           case MISS -> "miss";
           default -> "hit";
         };
-    if (!verdict.split(";", 2)[0].equals(wanted)) {
+    if (!verdict.split(";", 2)[0].equals(wanted)
+        && (row != Row.SMALL_FLEET || evicted.incrementAndGet() > MOST_EVICTED)) {
       throw new IllegalStateException(
           "X-Flyloft-Cache was '" + verdict + "', not '" + wanted + "'");
     }
