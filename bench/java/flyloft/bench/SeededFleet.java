@@ -78,7 +78,8 @@ final class SeededFleet implements AutoCloseable {
   private static ObjectNode serverFacts(Sandbox sandbox) {
     sandbox.writeCode("probe", "manifests/site.pp", "notify { 'a': message => $server_facts }");
     String name = "probe.example.test";
-    var call = AgentCalls.catalog(name, AgentCalls.facts(name), "probe", UUID.randomUUID());
+    // Without facts it is in no group, which would move it to production.
+    var call = AgentCalls.catalog(name, Json.object(), "probe", UUID.randomUUID());
     ObjectNode facts =
         (ObjectNode) sandbox.admin().send(call).orThrow().json().findValue("message");
     return facts.without("environment");
