@@ -1,25 +1,34 @@
 package flyloft.bench;
 
-import flyloft.ca.x509.KeyType;
-import flyloft.ca.x509.Keys;
 import flyloft.sandbox.Caller;
 import flyloft.sandbox.Identity;
 import flyloft.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.interfaces.ECKey;
 
 /** The TLS key of a sandbox's first server. */
 record ServerKey(Sandbox sandbox) {
   Caller holder() {
-    return sandbox.anonymous().as(Identity.read(file("certs"), file("private_keys")));
+    return sandbox.anonymous().as(identity());
   }
 
-  /** The server gives itself a certificate for it at the reload, from the same CA. */
+  private Identity identity() {
+    return Identity.read(file("certs"), file("private_keys"));
+  }
+
+  /** As docs/performance.md tells an operator to. */
   void changeToP256() throws IOException {
-    Files.writeString(file("private_keys"), Keys.pem(new KeyType("ec", 256).generate()));
+    Path conf = sandbox.directory().resolve("server1/puppet/puppet.conf");
+    Files.writeString(conf, "key_type = ec\n", StandardOpenOption.APPEND);
+    Files.delete(file("private_keys"));
     Files.delete(file("certs"));
     sandbox.reload();
+    if (!(identity().key() instanceof ECKey)) {
+      throw new IllegalStateException("the server made no EC key");
+    }
   }
 
   private Path file(String kind) {
