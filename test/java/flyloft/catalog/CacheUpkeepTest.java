@@ -79,6 +79,19 @@ class CacheUpkeepTest {
   }
 
   @Test
+  void aFileThatIsNamedAfterANodeAffectsThatNode() {
+    CodeDir code = code("code");
+    TestCompiler server = server(code);
+    Stream.of("web", "db").forEach(server::ask);
+
+    code.write(PRODUCTION + "db", "new");
+    sweepUntil(server, 1);
+    server.upkeep.prewarmer.warmNext();
+
+    assertThat(server.inBackground).containsExactly("db");
+  }
+
+  @Test
   void aServerTakesNoJobForCodeThatItNoLongerHas() {
     CodeDir code = code("moving");
     TestCompiler server = server(code);

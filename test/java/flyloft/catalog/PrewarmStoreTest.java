@@ -70,11 +70,11 @@ class PrewarmStoreTest {
     Input code = new Input("code", List.of(List.of("production")), "1");
     Input keys = new Input("exports", List.of(List.of("Sshkey", "n", "null")), "2");
     long collector = node("collector");
-    watches.replace(db, collector, List.of(code, keys, new Input("facts", List.of(), "3")));
+    watches.replace(db, collector, "n", List.of(code, keys, new Input("facts", List.of(), "3")));
     long plain = node("plain");
-    watches.replace(db, plain, List.of(code, keys));
-    watches.replace(db, plain, List.of(code));
-    watches.replace(db, node("unwatched"), List.of());
+    watches.replace(db, plain, "n", List.of(code, keys));
+    watches.replace(db, plain, "n", List.of(code));
+    watches.replace(db, node("unwatched"), "n", List.of());
 
     assertThat(store.watched(db, NEW, List.of("exports of Sshkey", "hiera"), 0, "", 10))
         .map(row -> watches.open(row.input()))

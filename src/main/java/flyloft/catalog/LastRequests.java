@@ -49,15 +49,18 @@ final class LastRequests {
                 .ifPresent(
                     id ->
                         watches.replace(
-                            tx, id, warmable.map(CachedCatalog::inputs).orElse(List.of()))));
+                            tx,
+                            id,
+                            certname,
+                            warmable.map(CachedCatalog::inputs).orElse(List.of()))));
   }
 
   /** From now on, a change is judged by this catalog's inputs. */
-  void watch(long id, CachedCatalog catalog) {
+  void watch(long id, String certname, CachedCatalog catalog) {
     database.inTransaction(
         tx -> {
           if (LastRequestStore.lock(tx, id)) {
-            watches.replace(tx, id, catalog.inputs());
+            watches.replace(tx, id, certname, catalog.inputs());
           }
         });
   }

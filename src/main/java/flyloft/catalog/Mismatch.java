@@ -18,6 +18,8 @@ public record Mismatch(
     int resources) {
 
   /**
+   * One mismatch in full.
+   *
    * @param diff from the cached catalog to the fresh one, cut short where it is long
    * @param error why the fresh compile failed, if it did
    */

@@ -36,7 +36,7 @@ record PrewarmStore(Duration maxSilence) {
       DO UPDATE SET round = prewarm_job.round + 1, queued_at = excluded.queued_at
       """;
 
-  /** An input of a candidate, still encrypted. */
+  /** An input of a candidate, still encrypted. A large one is left empty: many nodes share it. */
   @SuppressWarnings("ArrayRecordComponent")
   record Watched(long request, String certname, String type, String digest, byte[] input) {}
 
@@ -56,7 +56,8 @@ record PrewarmStore(Duration maxSilence) {
             db.createQuery(
                 CANDIDATES
                     + """
-                    SELECT request_id, certname, type, encode(digest, 'hex'), sealed
+                    SELECT request_id, certname, type, encode(digest, 'hex'),
+                      CASE WHEN octet_length(sealed) < 2000 THEN sealed ELSE '' END
                     FROM watched_input JOIN candidate ON id = request_id
                     WHERE environment = :environment AND topics && CAST(:topics AS text[])
                       AND (request_id, type) > (:request, :type) AND id >= :request

@@ -111,7 +111,7 @@ final class Prewarmer {
     World world = compiler.world(replay);
     Optional<CachedCatalog> cached = compiler.cached(replay, world).hit();
     if (cached.isPresent()) {
-      lastRequests.watch(job.request(), cached.get());
+      lastRequests.watch(job.request(), replay.certname(), cached.get());
       return Outcome.DONE;
     }
     Replayed replayed = compiler.compileIfIdle(replay, world).orElse(null);
@@ -130,7 +130,7 @@ final class Prewarmer {
       // The hit will put the catalog in the inventory, and no compile will be there to tell them.
       learning.learn(replay.certname(), replayed.secrets());
       cache.put(compiler.understood(replay), catalog.get(), done.drops());
-      lastRequests.watch(job.request(), catalog.get());
+      lastRequests.watch(job.request(), replay.certname(), catalog.get());
     }
     database.run(db -> store.compiled(db, job, failed || catalog.isPresent()));
     compiles.labelValues(catalog.isPresent() ? "cached" : failed ? "failed" : "uncacheable").inc();

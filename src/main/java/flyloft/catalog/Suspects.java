@@ -49,7 +49,13 @@ record Suspects(
     if (known != null) {
       return known;
     }
-    Input input = watches.open(row.input());
+    Input input =
+        row.input().length > 0
+            ? watches.open(row.input())
+            : database.query(db -> watches.find(db, row.request(), row.type())).orElse(null);
+    if (input == null) {
+      return true;
+    }
     Watch.Needs needs = Watch.of(input).needs();
     World world =
         needs == Watch.Needs.NOTHING

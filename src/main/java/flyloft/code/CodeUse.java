@@ -41,6 +41,24 @@ public final class CodeUse {
     return all().toList();
   }
 
+  /** All but the paths that hold this text, such as a node's name: what its role has in common. */
+  public CodeUse apartFrom(String text) {
+    List<Dependency> others = all().filter(used -> !used.path().contains(text)).toList();
+    return new CodeUse(place, keys, List.of(others));
+  }
+
+  /** The rest. To keep it small, a data file counts whole. */
+  public CodeUse about(String text) {
+    List<Dependency> own =
+        all()
+            .filter(used -> used.path().contains(text))
+            .map(
+                used ->
+                    new Dependency(used.kind(), used.module(), used.path(), used.digest(), "", ""))
+            .toList();
+    return new CodeUse(place, List.of(), List.of(own));
+  }
+
   /** Whether a compile with this snapshot would find the same code, in the same place. */
   public boolean holdsIn(CodeSnapshot code) {
     Optional<String> whole = code.digest();
