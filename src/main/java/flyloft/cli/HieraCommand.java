@@ -46,6 +46,13 @@ final class HieraCommand {
     private String message = "";
 
     @Override
+    void checkUsage() {
+      if (replace && partial) {
+        throw wrongUsage("--replace would remove what --partial leaves out: give only one");
+      }
+    }
+
+    @Override
     int run(Settings settings, Database database) throws IOException {
       Importer files = Importer.read(file);
       if (!partial) {

@@ -7,7 +7,6 @@ import flyloft.db.Versions;
 import flyloft.hiera.RevisionStore.News;
 import flyloft.hiera.model.Models;
 import flyloft.secrets.Keyring;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jdbi.v3.core.Handle;
 
 /** This process's snapshot. It catches up by reading only what has changed. */
@@ -20,19 +19,21 @@ public final class Snapshots {
   private final Database database;
   private final RevisionStore store;
   private final Held nothing;
-  private final AtomicReference<Held> held;
+
+  /** Written under this object's lock. */
+  private volatile Held held;
 
   public Snapshots(Database database, Keyring keyring, Models models) {
     this.database = database;
     store = new RevisionStore(keyring);
     nothing = new Held(Snapshot.empty(models), "");
-    held = new AtomicReference<>(nothing);
+    held = nothing;
   }
 
   /** Holds all that was committed before these versions were read. It seldom asks Postgres. */
   public Snapshot at(Versions versions) {
     long wanted = versions.of(TOPIC);
-    Snapshot last = held.get().snapshot();
+    Snapshot last = held.snapshot();
     return last.version() == wanted ? last : database.query(db -> reach(db, wanted));
   }
 
@@ -46,27 +47,27 @@ public final class Snapshots {
   }
 
   private Snapshot reach(Handle db, long wanted) {
-    Snapshot last = held.get().snapshot();
+    Snapshot last = held.snapshot();
     return last.version() == wanted ? last : catchUpUnlessAt(db, wanted);
   }
 
   // Those who waited for the lock find that another has read for them.
   private synchronized Snapshot catchUpUnlessAt(Handle db, long wanted) {
-    Snapshot last = held.get().snapshot();
+    Snapshot last = held.snapshot();
     return last.version() == wanted ? last : catchUp(db);
   }
 
   /** A transaction may call this only before it has written. */
   synchronized Snapshot catchUp(Handle db) {
-    Held from = held.get();
+    Held from = held;
     News news = store.since(db, from.snapshot().version());
     if (!news.followsId().equals(from.changeId())) {
       from = nothing;
       news = store.since(db, Snapshot.UNSAVED);
     }
     if (!news.id().equals(from.changeId())) {
-      held.set(new Held(from.snapshot().at(news.version(), news.edits()), news.id()));
+      held = new Held(from.snapshot().at(news.version(), news.edits()), news.id());
     }
-    return held.get().snapshot();
+    return held.snapshot();
   }
 }

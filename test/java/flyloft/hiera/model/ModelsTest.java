@@ -180,7 +180,7 @@ class ModelsTest {
       schema(
               key,
               """
-              {'$schema': 'http://json-schema.org/draft-%s/schema#', 'title': 'x', 'additionalItems': false,
+              {'$schema': 'http://json-schema.org/draft-%s/schema#', 'x-team': 'a', 'additionalItems': false,
                'items': [{'$ref': '#/definitions/ip'}], 'definitions': {'ip': {'format': 'ipv4'}}}"""
                   .formatted(draft))
           .ok();

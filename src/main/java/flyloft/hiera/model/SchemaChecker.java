@@ -82,6 +82,9 @@ final class SchemaChecker implements Checker {
       return run(value).beyond(leeway);
     } catch (SchemaException e) {
       return List.of(new Violation(List.of(), "the schema cannot be applied: " + e.getMessage()));
+    } catch (StackOverflowError e) {
+      // The library checks some formats with the JDK's regexes, which recurse.
+      return List.of(new Violation(List.of(), "it is too long for the schema's format"));
     }
   }
 

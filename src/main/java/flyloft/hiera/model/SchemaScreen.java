@@ -44,7 +44,7 @@ final class SchemaScreen {
     return Set.of(text.split(" "));
   }
 
-  /** Returns its patterns, by their source. */
+  /** Takes out the x- keywords. Returns the patterns, by their source. */
   static Map<String, Pattern> screen(JsonNode schema, Set<String> keywords) {
     SchemaScreen screen = new SchemaScreen(keywords);
     screen.schema(schema, "", 0);
@@ -58,12 +58,14 @@ final class SchemaScreen {
     for (int i = 0; schema.isArray() && i < schema.size(); i++) {
       schema(schema.get(i), at + "/" + i, depth + 1);
     }
+    // The library would warn of each.
+    schema.properties().removeIf(entry -> entry.getKey().startsWith("x-"));
     schema.forEachEntry((name, value) -> keyword(name, value, step(at, name), depth));
   }
 
   private void keyword(String name, JsonNode value, String at, int depth) {
     require(
-        keywords.contains(name) || ALWAYS_KNOWN.contains(name) || name.startsWith("x-"),
+        keywords.contains(name) || ALWAYS_KNOWN.contains(name),
         at,
         "its dialect has no such keyword; begin one of your own with x-");
     if (HOLD_SCHEMAS.contains(name)) {

@@ -73,7 +73,7 @@ final class TypeChecker implements Checker {
 
   private boolean accepts(Term term, @Nullable Object value) {
     if (term instanceof PuppetType named) {
-      return named.name().equals("Pattern") && value instanceof String text
+      return (named.name().equals("Pattern") && value instanceof String text)
           ? matches.get(Map.entry(named, text), unused -> named.mayAccept(json(text)))
           : named.mayAccept(json(value));
     }

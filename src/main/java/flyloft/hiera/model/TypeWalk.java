@@ -68,7 +68,7 @@ record TypeWalk(Leaves leaves, Leeway leeway) {
     boolean partial = leeway.isPartial(list, path.size());
     boolean tuple = type.name().equals("Tuple") && !types.isEmpty();
     boolean fits =
-        tuple && size.isEmpty() ? list.size() == types.size() : within(size, list.size());
+        (tuple && size.isEmpty()) ? list.size() == types.size() : within(size, list.size());
     List<Violation> found = new ArrayList<>(unless(fits || partial, type, path));
     for (int i = 0; i < list.size() && !types.isEmpty(); i++) {
       // A merge moves a tuple's elements.

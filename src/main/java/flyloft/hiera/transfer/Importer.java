@@ -114,7 +114,7 @@ public final class Importer {
     List<Edit> removals = new ArrayList<>();
     now.levels().forEach(level -> removals.add(Edit.remove(level.address())));
     for (Entry entry : now.entries()) {
-      if (!entry.key().sensitive() && !refusedKeys.contains(entry.key().name())) {
+      if (!entry.key().sensitive()) {
         entry.data().values().forEach(datum -> removals.add(Edit.remove(datum.address())));
         if (exported) {
           removals.add(Edit.remove(entry.key().address()));
