@@ -13,6 +13,7 @@ import flyloft.sandbox.Sandboxes;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ClassificationIT {
@@ -125,6 +126,7 @@ class ClassificationIT {
   }
 
   @Test
+  @Tag("full")
   void aClientThatChecksItsEnvironmentIsNeverServedAnothersCatalog() {
     Scratch node = site.node(Scratch.NODE);
     site.group("Elsewhere", node, "'classes': {'app': {}}");
