@@ -19,6 +19,8 @@ import flyloft.secrets.Keyring;
 import flyloft.secrets.Secrets;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,11 +42,11 @@ final class GroupsCost implements Callable<Integer> {
   @Option(names = "--groups", paramLabel = "N", description = "Groups (default 2000).")
   int groups = 2000;
 
-  @Option(names = "--warm-up", paramLabel = "N", description = "Runs at first (default 1000).")
-  int warmUp = 1000;
+  @Option(names = "--warm-up", paramLabel = "N", description = "Runs at first (default 400).")
+  int warmUp = 400;
 
-  @Option(names = "--runs", paramLabel = "N", description = "Runs in each turn (default 200).")
-  int runs = 200;
+  @Option(names = "--runs", paramLabel = "N", description = "Runs in each turn (default 100).")
+  int runs = 100;
 
   @Mixin Stacks stacks = new Stacks();
 
@@ -70,7 +72,12 @@ final class GroupsCost implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Sandbox sandbox = stacks.start("groups");
+    // Pre-warming would replace the catalogs of the side that is waiting for its turn.
+    Path conf =
+        Files.writeString(
+            Sandbox.ROOT.resolve("target/bench-groups.conf"),
+            "flyloft.catalog-cache.prewarm.enabled: false\n");
+    Sandbox sandbox = stacks.start("groups", "--conf", conf.toString());
     List<SimulatedAgent> agents = enrol(sandbox);
     Side many =
         new Side(
@@ -100,6 +107,8 @@ final class GroupsCost implements Callable<Integer> {
         Measurement turn = new Meter(sandbox).measure(side.hits(runs));
         side.turns.add(turn);
         turns.add(turn);
+        System.err.print(
+            format("%s: %.1f ms of CPU a run%n", side.label, turn.cpuSecondsEach() * 1000));
       }
     }
 
