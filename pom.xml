@@ -96,6 +96,11 @@
       <version>2.7</version>
     </dependency>
     <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.12</version>
+    </dependency>
+    <dependency>
       <groupId>org.pcollections</groupId>
       <artifactId>pcollections</artifactId>
       <version>5.0.0</version>
@@ -363,6 +368,10 @@
                 <relocation>
                   <pattern>com.github.benmanes.</pattern>
                   <shadedPattern>flyloft.shaded.com.github.benmanes.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.difflib.</pattern>
+                  <shadedPattern>flyloft.shaded.com.github.difflib.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.google.</pattern>

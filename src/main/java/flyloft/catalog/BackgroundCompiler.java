@@ -45,6 +45,10 @@ public final class BackgroundCompiler {
     compiler = new TracedCompiler(server, cache);
   }
 
+  ThisServer server() {
+    return server;
+  }
+
   /** Empty for a node that has no facts, or has never asked Flyloft for a catalog. */
   Optional<Replay> lastRequest(String certname) {
     return inventory.findFacts(certname).flatMap(lastRequests::of);

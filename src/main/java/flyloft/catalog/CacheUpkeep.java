@@ -16,6 +16,7 @@ public final class CacheUpkeep implements AutoCloseable {
   final UpkeepSettings settings;
   final Admission admission;
   final LastRequests lastRequests;
+  final CompileHistory history;
   final Comparisons comparisons;
   final ShadowChecks shadow;
   final Sweeper sweeper;
@@ -37,6 +38,7 @@ public final class CacheUpkeep implements AutoCloseable {
     settings = UpkeepSettings.from(all);
     admission = new Admission(settings.overload(), capacity, metrics);
     lastRequests = new LastRequests(settings.prewarm(), database, keyring, inventory::now);
+    history = new CompileHistory(database, keyring, inventory.secrets());
     compiler =
         new BackgroundCompiler(
             server, cache, inventory, lastRequests, alreadyStored, admission.leftOver(jrubies));
@@ -48,7 +50,8 @@ public final class CacheUpkeep implements AutoCloseable {
         new Sweeper(settings.prewarm(), server, database, keyring, jobs, compiler, workers::isOpen);
     Learning learning = new Learning(all, database, keyring, inventory.secrets());
     prewarmer =
-        new Prewarmer(sweeper, database, jobs, compiler, cache, lastRequests, learning, metrics);
+        new Prewarmer(
+            sweeper, database, jobs, compiler, cache, lastRequests, history, learning, metrics);
   }
 
   public void start() {

@@ -110,6 +110,7 @@ final class Catalogs {
           done.cacheable().ifPresent(catalog -> cache.put(request, catalog, done.drops()));
           Asker asker = Asker.of(request, exchange.params());
           upkeep.lastRequests.note(request.certname(), asker, done, reason);
+          upkeep.history.note(server, request, world, done, reason);
         });
     done.cacheable().ifPresent(unused -> upkeep.sweeper.follow(request.environment()));
     return counted(done, reason);

@@ -73,6 +73,10 @@ public final class Collectable {
         .filter(row -> wanted.test(row.export().resource()));
   }
 
+  List<Export> exports() {
+    return rows.stream().map(Row::export).toList();
+  }
+
   long version() {
     return version;
   }

@@ -25,6 +25,7 @@ final class Prewarmer {
   private final BackgroundCompiler compiler;
   private final CatalogCache cache;
   private final LastRequests lastRequests;
+  private final CompileHistory history;
   private final Learning learning;
   private final Counter compiles;
 
@@ -35,6 +36,7 @@ final class Prewarmer {
       BackgroundCompiler compiler,
       CatalogCache cache,
       LastRequests lastRequests,
+      CompileHistory history,
       Learning learning,
       PrometheusRegistry metrics) {
     this.sweeper = sweeper;
@@ -43,6 +45,7 @@ final class Prewarmer {
     this.compiler = compiler;
     this.cache = cache;
     this.lastRequests = lastRequests;
+    this.history = history;
     this.learning = learning;
     compiles =
         Counter.builder()
@@ -109,7 +112,8 @@ final class Prewarmer {
 
   private Outcome warm(Job job, Replay replay) {
     World world = compiler.world(replay);
-    Optional<CachedCatalog> cached = compiler.cached(replay, world).hit();
+    CatalogCache.Lookup lookup = compiler.cached(replay, world);
+    Optional<CachedCatalog> cached = lookup.hit();
     if (cached.isPresent()) {
       lastRequests.watch(job.request(), replay.certname(), cached.get());
       return Outcome.DONE;
@@ -131,6 +135,8 @@ final class Prewarmer {
       learning.learn(replay.certname(), replayed.secrets());
       cache.put(compiler.understood(replay), catalog.get(), done.drops());
       lastRequests.watch(job.request(), replay.certname(), catalog.get());
+      history.note(
+          compiler.server(), compiler.understood(replay), world, done, lookup.missReason());
     }
     database.run(db -> store.compiled(db, job, failed || catalog.isPresent()));
     compiles.labelValues(catalog.isPresent() ? "cached" : failed ? "failed" : "uncacheable").inc();

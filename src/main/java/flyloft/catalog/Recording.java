@@ -44,6 +44,8 @@ public final class Recording {
   private @Nullable CompiledCatalog stored;
   private @Nullable Session hiera;
   private boolean finished;
+  private long beganAt;
+  private long millis;
 
   Recording(ThisServer server, World world, String certname) {
     this.server = server;
@@ -58,6 +60,7 @@ public final class Recording {
   /** {@code stamp} is the code as it was when this JRuby made the environment that compiles. */
   public void begin(@Nullable CodeSnapshot stamp, List<String> modulepath, String manifest) {
     code = stamp;
+    beganAt = System.nanoTime();
     if (stamp != null && hasMoved(stamp)) {
       uncacheable("not-flushed", "the code has changed since Puppet loaded the environment");
     } else if (stamp == null || stamp.digest().isEmpty()) {
@@ -74,6 +77,11 @@ public final class Recording {
   /** Takes what the compile uses of the environment. Null if its catalog cannot be kept. */
   public @Nullable CodeReads codeReads() {
     return codeReads;
+  }
+
+  /** What impact analysis wants {@code $environment} to be; null for the real name. */
+  public @Nullable String posedEnvironment() {
+    return world.posedEnvironment();
   }
 
   public Findings findings() {
@@ -289,6 +297,19 @@ public final class Recording {
   boolean sawCodeInFlux() {
     return (uncacheable != null && uncacheable.kind().matches("not-flushed|changed|environment"))
         || (code != null && hasMoved(code));
+  }
+
+  /** Puppet has answered. The wait for a JRuby does not count. */
+  void stopTheClock() {
+    millis = beganAt == 0 ? 0 : (System.nanoTime() - beganAt) / 1_000_000;
+  }
+
+  long millis() {
+    return millis;
+  }
+
+  boolean readOutsideUnder(Path directory) {
+    return outsideFiles.keySet().stream().anyMatch(path -> path.startsWith(directory));
   }
 
   List<Input> inputs() {

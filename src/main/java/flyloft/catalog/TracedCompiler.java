@@ -27,6 +27,7 @@ record TracedCompiler(ThisServer server, CatalogCache cache) {
       compiled = puppet.get();
     } finally {
       server.interpreters().detach();
+      recording.stopTheClock();
     }
     String type = compiled.headers().getOrDefault("Content-Type", "");
     if (compiled.status() != 200 || !type.contains("json") || !request.prefers(type)) {

@@ -37,6 +37,8 @@ final class World {
   private final Map<String, byte[]> answers = new HashMap<>();
   private @Nullable Snapshot hiera;
   private @Nullable Classified classified;
+  private @Nullable ProposedExports proposedExports;
+  private @Nullable String posedEnvironment;
 
   World(
       ThisServer server,
@@ -103,8 +105,23 @@ final class World {
     hiera = proposed;
   }
 
+  void propose(ProposedExports proposed) {
+    proposedExports = proposed;
+  }
+
+  /** A compile then has this as {@code $environment}. Its catalog must never be cached. */
+  World posingAs(@Nullable String environment) {
+    posedEnvironment = environment;
+    return this;
+  }
+
+  @Nullable String posedEnvironment() {
+    return posedEnvironment;
+  }
+
   Collectable exports(String type) {
-    return exports.computeIfAbsent(type, server.otherNodes()::exports);
+    return exports.computeIfAbsent(
+        type, proposedExports == null ? server.otherNodes()::exports : proposedExports::ofType);
   }
 
   /** A compile's query sees the facts that came with its request, so a check's must too. */

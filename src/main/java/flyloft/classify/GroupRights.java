@@ -49,6 +49,10 @@ public record GroupRights(Caller caller, GroupTree tree) {
     }
   }
 
+  public void requireToChange(Group group) {
+    require(group, "to change it");
+  }
+
   void requireToRemove(Group group) {
     require(tree.get(group.parent()), "to remove its child");
   }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -129,6 +130,25 @@ public final class Groups {
           removed.forEach(group -> forget(tx, group));
           Stream<Group> kept = wanted.all().stream().flatMap(it -> before.find(it.id()).stream());
           return wanted.replacedBy(Stream.concat(kept, changed.stream()).toList());
+        });
+  }
+
+  /** Permits and checks as {@link #apply} does, but only shows the trees before and after. */
+  public <T> T preview(UnaryOperator<GroupTree> change, BiFunction<GroupTree, GroupTree, T> shown) {
+    return database.transaction(
+        tx -> {
+          GroupStore.lock(tx);
+          GroupTree before = trees.in(tx);
+          GroupTree wanted = change.apply(before);
+          GroupRights rights = new GroupRights(caller, before);
+          before.all().stream()
+              .filter(old -> wanted.find(old.id()).isEmpty())
+              .forEach(rights::requireToRemove);
+          List<Group> changed = changed(tx, rights, wanted);
+          requireOwnNames(wanted);
+          Stream<Group> kept = wanted.all().stream().flatMap(it -> before.find(it.id()).stream());
+          return shown.apply(
+              before, wanted.replacedBy(Stream.concat(kept, changed.stream()).toList()));
         });
   }
 

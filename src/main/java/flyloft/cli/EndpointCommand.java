@@ -141,23 +141,7 @@ final class EndpointCommand implements Callable<Integer> {
     Settings settings = ((Main) spec.root().userObject()).settings();
     try (Database database = Database.visit(settings);
         Queries queries = new Queries(settings, database)) {
-      Keyring keyring = Keyring.open(settings, database);
-      Services services =
-          new Services(
-              settings,
-              database,
-              keyring,
-              InventoryAction.inventory(settings, database),
-              queries,
-              new Manifests(settings),
-              new Classifier(
-                  settings,
-                  database,
-                  keyring,
-                  new Secrets(database, keyring),
-                  SavedSettings.read(settings)),
-              new Hiera(settings, database, keyring),
-              () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
+      Services services = services(settings, database, queries);
       RecordPrinter printer =
           new RecordPrinter(spec.commandLine().getOut(), fields, option("--json", false));
       if (endpoint.shape() == Shape.LIST) {
@@ -170,6 +154,25 @@ final class EndpointCommand implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  static Services services(Settings settings, Database database, Queries queries) {
+    Keyring keyring = Keyring.open(settings, database);
+    return new Services(
+        settings,
+        database,
+        keyring,
+        InventoryAction.inventory(settings, database),
+        queries,
+        new Manifests(settings),
+        new Classifier(
+            settings,
+            database,
+            keyring,
+            new Secrets(database, keyring),
+            SavedSettings.read(settings)),
+        new Hiera(settings, database, keyring),
+        () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
   }
 
   private ObjectNode input() throws IOException {

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       ExportCommand.class,
       CaCommand.class,
       HieraCommand.class,
+      ImpactCommand.class,
       SecretCommand.class,
       KeyCommand.class
     })

@@ -11,6 +11,8 @@ import java.util.stream.Collectors;
 
 /** Prints what an endpoint gave, as JSON or for people. */
 record RecordPrinter(PrintWriter out, List<String> fields, boolean json) {
+  private static final int LONGEST_LIST = 100;
+
   /** A single field comes bare, for a script. */
   void one(Object record) {
     ObjectNode shown = Endpoint.render(record, fields);
@@ -25,8 +27,9 @@ record RecordPrinter(PrintWriter out, List<String> fields, boolean json) {
   }
 
   private void field(String label, JsonNode value, int width) {
-    List<JsonNode> lines =
-        value.path(0).isContainerNode() ? value.valueStream().toList() : List.of(value);
+    boolean oneEach =
+        value.path(0).isContainerNode() || (value.isArray() && cell(value).length() > LONGEST_LIST);
+    List<JsonNode> lines = oneEach ? value.valueStream().toList() : List.of(value);
     for (int at = 0; at < lines.size(); at++) {
       String line = ("%-" + width + "s%s").formatted(at == 0 ? label : "", cell(lines.get(at)));
       out.println(Terminal.line(line).stripTrailing());

@@ -92,6 +92,13 @@ public final class CodeSnapshot {
         .flatMap(file -> digests().map(known -> known.files().get(file.path())));
   }
 
+  /** A digest of a module's file or directory, by content alone. Empty if there is neither. */
+  public Optional<String> contentOf(String module, String path) {
+    return states()
+        .map(known -> known.of(Dependency.Kind.FILE, module, path))
+        .filter(digest -> !digest.equals(CodeStates.ABSENT));
+  }
+
   private Optional<Entry> find(Path path) {
     return tree.flatMap(files -> files.find(path));
   }

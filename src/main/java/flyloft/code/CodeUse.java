@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The code that one catalog was made from. It can be held against any snapshot. */
@@ -91,6 +93,18 @@ public final class CodeUse {
     return BitSet.valueOf(Base64.getDecoder().decode(data.asked())).stream()
         .mapToObj(keys::get)
         .toList();
+  }
+
+  /** The digest of each asked key that a data file has. Empty for other kinds, or if unknown. */
+  public Optional<Map<String, String>> keysFoundIn(Dependency data, CodeSnapshot code) {
+    return code.yamlKeys()
+        .find(data.digest())
+        .filter(values -> data.kind() == Dependency.Kind.DATA)
+        .map(
+            values ->
+                keysAskedOf(data).stream()
+                    .filter(values::containsKey)
+                    .collect(Collectors.toMap(key -> key, key -> values.getOrDefault(key, ""))));
   }
 
   /** Equal for catalogs that were made from the same files. */

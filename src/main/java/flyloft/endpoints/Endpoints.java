@@ -23,6 +23,8 @@ public final class Endpoints {
             QueryEndpoints.all(),
             MismatchEndpoints.all(),
             CacheEndpoints.all(),
+            ExplainEndpoints.all(),
+            ImpactEndpoints.all(),
             GroupEndpoints.all(),
             ClassificationEndpoints.all(),
             ExternalDataEndpoints.all(),

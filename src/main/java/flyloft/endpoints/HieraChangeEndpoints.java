@@ -8,6 +8,7 @@ import static flyloft.endpoints.HieraChange.MESSAGE;
 import static flyloft.endpoints.HieraChange.PREVIEW;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.access.Caller;
 import flyloft.access.Permission;
 import flyloft.api.Call;
 import flyloft.api.Doc;
@@ -39,15 +40,15 @@ import org.jspecify.annotations.Nullable;
 
 /** /hiera/changes and /hiera/history */
 final class HieraChangeEndpoints {
-  private record HieraSetting(
+  record HieraSetting(
       @Doc(LEVEL) String level, @Doc(KEY) String key, @Doc("Any JSON.") JsonNode value) {}
 
-  private record HieraLevelSetting(
+  record HieraLevelSetting(
       @Doc(HieraLevelEndpoints.TEMPLATE) String template,
       @Doc(HieraLevelEndpoints.PRIORITY) @Nullable Integer priority,
       @Doc(HieraLevelEndpoints.DESCRIPTION) @Nullable String description) {}
 
-  private record HieraKeySetting(
+  record HieraKeySetting(
       @Doc(KEY) String key,
       @Doc(HieraKeyEndpoints.DESCRIPTION) @Nullable String description,
       @Doc(HieraKeyEndpoints.SENSITIVE) @Nullable Boolean sensitive,
@@ -59,7 +60,7 @@ final class HieraChangeEndpoints {
       @Doc(HieraModelEndpoints.PLUGIN) @Nullable String plugin)
       implements HieraKeyEndpoints.Declaration {}
 
-  private record HieraChanges(
+  record HieraChanges(
       @Doc("Levels to add or change.") @Nullable List<HieraLevelSetting> levels,
       @Doc("Keys to declare or change.") @Nullable List<HieraKeySetting> keys,
       @Doc("Values to remove.") @Nullable List<HieraValueEndpoints.HieraPlace> unset,
@@ -139,8 +140,12 @@ final class HieraChangeEndpoints {
   }
 
   private static HieraChange apply(Services services, Call call, Wanted in) {
-    each(in.changes.unset).forEach(it -> KeyAccess.require(call.caller(), HIERA_WRITE, it.key()));
-    return HieraChange.make(services, call, "apply", in, (tx, now) -> edits(now, in.changes));
+    return HieraChange.make(services, call, "apply", in, plan(call.caller(), in.changes));
+  }
+
+  static Editor.Plan plan(Caller caller, HieraChanges changes) {
+    each(changes.unset).forEach(it -> KeyAccess.require(caller, HIERA_WRITE, it.key()));
+    return (tx, now) -> edits(now, changes);
   }
 
   private static List<Edit> edits(Snapshot now, HieraChanges in) {

@@ -1,6 +1,7 @@
 package flyloft.endpoints;
 
 import flyloft.access.AccessSettings;
+import flyloft.access.Caller;
 import flyloft.access.Teams;
 import flyloft.access.Tokens;
 import flyloft.access.Users;
@@ -10,6 +11,7 @@ import flyloft.classify.Classifier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.hiera.Hiera;
+import flyloft.impact.Analyses;
 import flyloft.inventory.Inventory;
 import flyloft.manifests.Manifests;
 import flyloft.query.Queries;
@@ -35,6 +37,10 @@ public record Services(
 
   CertificateAccess certificates() {
     return new CertificateAccess(settings, ca.get());
+  }
+
+  public Analyses analyses(Caller caller) {
+    return new Analyses(database, queries, keyring, inventory.secrets(), caller);
   }
 
   Users users() {

@@ -7,6 +7,8 @@ import flyloft.ca.Ca;
 import flyloft.ca.CaServer;
 import flyloft.ca.CaSettings;
 import flyloft.ca.StockSettings;
+import flyloft.catalog.CompileHistory;
+import flyloft.catalog.Forecaster;
 import flyloft.config.LocalServer;
 import flyloft.config.Settings;
 import flyloft.db.Cluster;
@@ -19,6 +21,8 @@ import flyloft.hiera.lookup.LookupRoute;
 import flyloft.http.Failures;
 import flyloft.http.Request;
 import flyloft.http.Response;
+import flyloft.impact.Analyst;
+import flyloft.impact.ImpactSettings;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
@@ -31,6 +35,7 @@ import flyloft.signin.SignInSettings;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -100,6 +105,7 @@ public final class Flyloft implements AutoCloseable {
               cluster.scheduler(),
               metrics,
               lifetime);
+      startImpact(hiera, inventory);
       lookups = new LookupRoute(hiera.snapshots()::current, this::isServer, inventory::findFacts);
       String pdbState = PuppetDbApi.state(settings);
       puppetDb =
@@ -134,6 +140,19 @@ public final class Flyloft implements AutoCloseable {
     } catch (RuntimeException e) {
       lifetime.close();
       throw e;
+    }
+  }
+
+  private void startImpact(Hiera hiera, Inventory inventory) {
+    ImpactSettings impact = ImpactSettings.from(settings);
+    CompileHistory history = new CompileHistory(database, keyring, inventory.secrets());
+    cluster.scheduler().oncePerCluster("trim-compile-history", Duration.ofHours(1), history::trim);
+    if (impact.enabled() && runs.background().isPresent()) {
+      Forecaster.Means means = new Forecaster.Means(runs.background().get(), history);
+      Analyst.Saved saved = new Analyst.Saved(hiera, runs.classifier());
+      lifetime
+          .add(new Analyst(impact, database, keyring, saved, means, puppet.get("certname")))
+          .start(cluster);
     }
   }
 

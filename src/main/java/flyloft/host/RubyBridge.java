@@ -48,6 +48,7 @@ public final class RubyBridge {
           "trace",
           "variable_hooks",
           "narrowing_hooks",
+          "posing",
           "ruby_hooks",
           "file_hooks",
           "code_graph",

@@ -104,7 +104,7 @@ public record Rows(Queries queries, NodeScope scope) {
   }
 
   /** Refuses with 404. */
-  void requireNode(String name) {
+  public void requireNode(String name) {
     if (find("SELECT id FROM node WHERE certname = :name AND id IN (<scope>)", new Named(name))
         .isEmpty()) {
       throw Node.unknown(name);
