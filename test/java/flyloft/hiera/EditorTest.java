@@ -73,6 +73,7 @@ class EditorTest {
           PUT /hiera/value | {'level': 'common', 'key': 'k', 'value': 1e999}     | not finite
           PUT /hiera/value | {'level': 'common', 'key': 'k', 'value': '\\ud800'} | Unicode
           PUT /hiera/value | {'level': 'common', 'key': 'lookup_options', 'value': []} | hash of options
+          PUT /hiera/value | {'level': 'common', 'key': 'lookup_options', 'value': {'k': {'merge': 'Deep'}}} | merge of 'k'
           PUT /hiera/level | {'template': 'a/%{b'}                               | not closed
           PUT /hiera/level | {'template': '%{lookup(`a`)}'}                      | only variables
           POST /hiera/changes | {'changes': {'keys': [{'key': 'k', 'merge': 'deeper'}]}} | strategy

@@ -82,7 +82,18 @@ public final class Rules {
               && all.keySet().stream().allMatch(String.class::isInstance)
               && all.values().stream().allMatch(it -> it == null || it instanceof Map),
           "it must be a hash that gives each key or pattern a hash of options");
+      ((Map<?, ?>) Objects.requireNonNull(plain)).forEach(Rules::storedOptions);
     }
+  }
+
+  private static void storedOptions(Object key, @Nullable Object options) {
+    Object merge = options instanceof Map<?, ?> hash ? hash.get("merge") : null;
+    Object strategy = merge instanceof Map<?, ?> hash ? hash.get("strategy") : merge;
+    require(
+        !(strategy instanceof String name)
+            || STRATEGIES.contains(name)
+            || name.matches("(?s)default|(unconstrained|reverse)_deep|.*%\\{.*"),
+        "the merge of '%.200s' must be first, unique, hash or deep".formatted(key));
   }
 
   private static void options(Map<String, Object> options) {

@@ -5,8 +5,6 @@ import com.google.re2j.PatternSyntaxException;
 import flyloft.hiera.Templates;
 import flyloft.http.Problem;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -17,8 +15,6 @@ final class Globs {
   private static final int MOST_BRACES = 8;
   private static final java.util.regex.Pattern BRACES =
       java.util.regex.Pattern.compile("(?<!%)\\{([^{}]*)}");
-  private static final Comparator<List<String>> BY_SEGMENTS =
-      Comparator.comparing(path -> path.toArray(String[]::new), Arrays::compare);
 
   private Globs() {}
 
@@ -52,8 +48,8 @@ final class Globs {
     }
     return files.stream()
         .flatMap(file -> match(segments, List.of(file.split("/"))).stream())
-        .sorted(BY_SEGMENTS)
-        .map(path -> String.join("/", path));
+        .map(path -> String.join("/", path))
+        .sorted();
   }
 
   private static boolean isWild(String segment) {
