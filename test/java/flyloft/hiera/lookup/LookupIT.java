@@ -106,6 +106,16 @@ class LookupIT {
   }
 
   @Test
+  void aParameterThatHidesTheFactsMovesTheLevelsAsItDoesPaths() {
+    hiera.put(datum("it/role/web", "who", "'w'"), datum("it/role/db", "who", "'d'"));
+    String hidden = "with({'role' => 'db'}) |$facts| { lookup('who') }";
+    Scratch web = web(show("[lookup('who'), lookup('who'), " + hidden + ", lookup('who')].join"));
+    web.assertMissThenHit("new", "wwdw");
+    web.facts.put("uptime_seconds", 5);
+    web.assertHit("wwdw");
+  }
+
+  @Test
   void optionsSteerOtherTiersAndCountOnlyForKeysThatAreLookedUp() {
     Scratch web = web(show("lookup('pkg::list')"));
     web.write(
