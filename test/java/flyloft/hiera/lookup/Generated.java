@@ -25,9 +25,8 @@ final class Generated {
           List.of("gen/role/%{facts.role}", "gen/role/web"),
           List.of("gen/tier/%{::tier}", "gen/tier/gold"),
           List.of("gen/os/%{facts.os.name}-%{facts.os.release.major}", "gen/os/Debian-12"),
-          List.of("gen/dc/%{facts.missing}/spare", "gen/dc/spare"),
-          List.of("gen/rack/%{facts.racks.1}-%{role}", "gen/rack/7-web"),
-          List.of("gen/common", "gen/common"));
+          List.of("gen/%{facts.missing}/common", "gen/common"),
+          List.of("gen/rack/%{facts.racks.1}-%{role}", "gen/rack/7-web"));
 
   private static final List<String> NAMES =
       List.of("gen::k", "gen::a+b", "gen::(x|y)", "gen::[a]*", "gen::dot.ted", "gen::é$", "k?");
@@ -58,7 +57,8 @@ final class Generated {
     yamlAbove = seed % 2 == 1;
     List<List<String>> all = new ArrayList<>(LEVELS);
     Collections.shuffle(all, random);
-    levels = all.subList(0, random.nextInt(3, LEVELS.size() + 1));
+    levels = all.subList(0, random.nextInt(2, LEVELS.size() + 1));
+    levels.add(List.of("gen/common", "gen/common"));
     levels.forEach(level -> files.put(level.get(1), new LinkedHashMap<>()));
     if (levels.contains(LEVELS.get(1))) {
       files.put("gen/role/db", new LinkedHashMap<>());

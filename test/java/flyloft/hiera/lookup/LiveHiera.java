@@ -40,7 +40,7 @@ public final class LiveHiera implements AutoCloseable {
   }
 
   /** In {@code json}, an apostrophe stands for a double quote, and a backtick for an apostrophe. */
-  static Datum datum(String level, String key, String json) {
+  public static Datum datum(String level, String key, String json) {
     String text = json.replace('\'', '"').replace('`', '\'');
     return new Datum(level, key, Values.of(Json.read(text.getBytes(UTF_8))));
   }
