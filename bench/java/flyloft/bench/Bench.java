@@ -16,7 +16,8 @@ import picocli.CommandLine.ScopeType;
       CaWork.class,
       PuppetDbWork.class,
       GroupsCost.class,
-      HieraLookups.class, SecretsCost.class
+      HieraLookups.class,
+      SecretsCost.class
     })
 public final class Bench {
   private Bench() {}

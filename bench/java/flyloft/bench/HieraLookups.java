@@ -35,11 +35,11 @@ final class HieraLookups implements Callable<Integer> {
   @Option(names = "--lookups", paramLabel = "N", description = "For each compile (default 300).")
   int lookups = 300;
 
-  @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Default 80.")
-  int warmUp = 80;
-
-  @Option(names = "--rounds", paramLabel = "N", description = "For each row (default 48).")
-  int rounds = 48;
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "For the whole run, the server's start included (default 200).")
+  int seconds = 200;
 
   @Mixin Stacks stacks = new Stacks();
 
@@ -55,6 +55,7 @@ final class HieraLookups implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    long end = System.nanoTime() + Duration.ofSeconds(seconds).toNanos();
     Path conf = Sandbox.ROOT.resolve("target/bench-hiera.conf");
     Files.writeString(conf, "flyloft.catalog-cache.enabled: false");
     Sandbox sandbox = stacks.start("hiera", "--conf", conf.toString());
@@ -82,20 +83,26 @@ final class HieraLookups implements Callable<Integer> {
               "DELETE", "/puppet-admin-api/v1/environment-cache?environment=" + yaml.environment);
       IntConsumer deploy = edit.andThen(round -> sandbox.admin().send(flush).orThrow());
 
-      long end = System.nanoTime() + Duration.ofSeconds(warmUp).toNanos();
-      int warmed = 0;
-      for (; System.nanoTime() < end; warmed++) {
-        Round unused = round(warmed / 4, warmed % 4 == 0 ? edit : round -> {});
+      List<Round> steady = new ArrayList<>();
+      List<Round> edited = new ArrayList<>();
+      List<Round> deployed = new ArrayList<>();
+      for (int number = 0; number < 2 || System.nanoTime() < end; number++) {
+        steady.add(round(number, round -> {}));
+        edited.add(round(number, edit));
+        deployed.add(round(number, deploy));
       }
       System.out.print(
           format(
-              "%n%s; %d keys, %d lookups a compile, %d warm-up rounds; medians of %d, in ms%n%n"
-                  + "| Before the compile | YAML lookups | Flyloft | ratio | YAML request |"
-                  + " Flyloft | ratio |%n|---|--:|--:|--:|--:|--:|--:|%n",
-              stacks, keys, lookups, warmed, rounds));
-      System.out.print(row("Nothing changes", round -> {}));
-      System.out.print(row("A value changes; YAML edited in place", edit));
-      System.out.print(row("A value changes; YAML deployed and flushed", deploy));
+              "%n%s; %d keys, %d lookups a compile; medians of the later half of %d rounds, in ms"
+                  + "%n%n| Before the compile | YAML's lookups | Flyloft's | ratio |"
+                  + " YAML's request | Flyloft's | ratio |%n|---|--:|--:|--:|--:|--:|--:|%n%s%s%s",
+              stacks,
+              keys,
+              lookups,
+              steady.size(),
+              row("Nothing changes", steady),
+              row("A value changes; YAML is edited in place", edited),
+              row("A value changes; YAML is deployed and flushed", deployed)));
     }
     stacks.finish();
     return 0;
@@ -131,11 +138,8 @@ final class HieraLookups implements Callable<Integer> {
     return new Compile(millis, Double.parseDouble(shown[0]) * 1000, shown[1]);
   }
 
-  private String row(String label, IntConsumer before) {
-    List<Round> all = new ArrayList<>();
-    for (int number = 0; number < rounds; number++) {
-      all.add(round(number, before));
-    }
+  private static String row(String label, List<Round> rounds) {
+    List<Round> all = rounds.subList(rounds.size() / 2, rounds.size());
     return format(
         "| %s | %s | %s |%n",
         label, cells(all, Compile::lookupMillis), cells(all, Compile::millis));

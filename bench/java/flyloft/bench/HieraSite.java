@@ -44,9 +44,9 @@ final class HieraSite {
     List<String> all = new ArrayList<>();
     for (int number = 0; number < keys; number++) {
       int kind = random.nextInt(10);
-      String key = "module%d::%s%d".formatted(number / 25, kind == 0 ? "settings" : "key", number);
+      String key = "module%d::%s%d".formatted(number % 20, kind == 0 ? "settings" : "key", number);
       all.add(key);
-      at(number % names.size()).put(key, value(kind, random));
+      at(number / 20 % names.size()).put(key, value(kind, random));
       if (random.nextInt(10) == 0) {
         at(random.nextInt(names.size())).put(key, value(kind, random));
       }
@@ -98,7 +98,7 @@ final class HieraSite {
     $began = Timestamp()
     $values = $keys.map |$key| { lookup($key, undef, undef, 'unset') }
     $took = Float(Timestamp() - $began)
-    notify { 'shown': message => "${took} ${md5(String($values))}" }
+    notify { 'shown': message => "${took} ${md5("${values}")}" }
     """
         .formatted(String.join("', '", asked));
   }

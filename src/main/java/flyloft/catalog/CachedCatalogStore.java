@@ -4,6 +4,7 @@ import flyloft.secrets.Keyring;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
@@ -31,6 +32,19 @@ record CachedCatalogStore(Keyring keyring) {
         .stream()
         .flatMap(row -> open(row, certname, question))
         .toList();
+  }
+
+  /** The node's last one, whatever was asked. */
+  Optional<CachedCatalog> newest(Handle db, String certname) {
+    return db.createQuery(
+            """
+            SELECT question, sealed FROM cached_catalog WHERE certname = :certname
+            ORDER BY stored_at DESC LIMIT 1
+            """)
+        .bind("certname", certname)
+        .map((row, context) -> open(row.getBytes("sealed"), certname, row.getString("question")))
+        .findOne()
+        .flatMap(Stream::findFirst);
   }
 
   // A row that another version wrote, or that is damaged, costs one compile.

@@ -28,6 +28,7 @@ public final class Endpoints {
             GroupEndpoints.all(),
             ClassificationEndpoints.all(),
             ExternalDataEndpoints.all(),
+            HieraLookupEndpoints.all(),
             ServerEndpoints.all(),
             UserEndpoints.all(),
             TeamEndpoints.all(),

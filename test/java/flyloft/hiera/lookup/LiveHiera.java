@@ -65,7 +65,8 @@ public final class LiveHiera implements AutoCloseable {
 
   @Override
   public void close() {
-    try (database) {
+    try (database;
+        hiera) {
       if (!written.isEmpty()) {
         hiera.save(Actor.SYSTEM, "", written.stream().map(Edit::remove).toList());
       }

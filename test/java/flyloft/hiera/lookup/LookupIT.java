@@ -103,6 +103,11 @@ class LookupIT {
     web.assertMissThenHit("new", "small big");
     hiera.set("it/tier/gold", "size", "'huge'");
     web.assertMissThenHit("hiera", "small huge");
+
+    // Only the compile knew the variable.
+    assertThat(sandbox.cli("flyloft", "hiera", "explain", web.node, "size").orThrow().output())
+        .containsPattern("value: +huge")
+        .contains("it/tier/gold");
   }
 
   @Test
