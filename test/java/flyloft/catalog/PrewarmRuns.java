@@ -80,10 +80,11 @@ abstract class PrewarmRuns {
 
   @Test
   void exportsAppearOnlyOnceServedAndThenWarmTheirCollectors() {
-    String tag = "t" + UUID.randomUUID().toString().substring(0, 8);
-    String exporting = "@@notify { 'shown': message => '%s', tag => '" + tag + "' }";
+    String name = "t" + UUID.randomUUID().toString().substring(0, 8);
+    String type = "define " + name + "($text) { " + show("$text") + " }\n";
+    String exporting = type + "@@" + name + " { 'out': text => '%s' }";
     Scratch exporter = node("exporter", exporting.formatted("old"));
-    Scratch collector = node("collector", "Notify <<| tag == '" + tag + "' |>>");
+    Scratch collector = node("collector", type + "T" + name.substring(1) + " <<| |>>");
     exporter.ask().orThrow();
     collector.assertMissThenHit("new", "old");
 

@@ -25,7 +25,8 @@ abstract class ShadowRuns {
 
   @Test
   void aSoundHitIsConfirmedAndTheInventoryHearsNothingOfIt() {
-    Scratch node = node("sound", show("[$trusted, $facts['odd']]") + "\n@@notify { 'out': }");
+    Scratch node =
+        node("sound", show("[$trusted, $facts['odd']]") + "\ndefine probe {} @@probe { 'out': }");
     node.facts
         .putObject("odd")
         .put("z", "ü + 100% &")
