@@ -31,7 +31,8 @@ import java.util.Set;
 
 /**
  * A server whose background work moves only when a test says so. In Puppet's place stands a
- * compiler that makes one resource of the file that is named like the node, less its digits.
+ * compiler that makes one resource of the file that is named like the node, less its digits. A file
+ * that begins with "exports" also exports its text, and one with "collects" adds what it gets.
  */
 final class TestCompiler implements IdleJRubies, Programs, AutoCloseable {
   /** The nodes that were compiled without an agent. */
@@ -63,7 +64,14 @@ final class TestCompiler implements IdleJRubies, Programs, AutoCloseable {
             CodeDir.PUPPET_7);
     environments = new Environments(puppet);
     ThisServer server =
-        new ThisServer(puppet, environments, services.classifier(), interpreters, this, null, null);
+        new ThisServer(
+            puppet,
+            environments,
+            services.classifier(),
+            interpreters,
+            this,
+            null,
+            new OtherNodes(services.inventory().exports(), null));
     CacheSettings cached = CacheSettings.from(settings);
     CatalogCache cache =
         new CatalogCache(cached, services.database(), services.keyring(), Clock.systemUTC());
@@ -100,14 +108,14 @@ final class TestCompiler implements IdleJRubies, Programs, AutoCloseable {
     Asker asker = new Asker(node, true, new byte[0], "", "production", "*/*", Map.of());
     Request request =
         new Replay(asker, new Facts(node, none, none, Instant.now()), false).toRequest();
-    Response response = router.handle(request, body -> compile(node));
+    Response response = router.handle(request, body -> compile(node, "production"));
     return response.headers().get("X-Flyloft-Cache")
         + ": "
         + Json.read(response.readBody()).at("/resources/0/parameters/message").asText();
   }
 
-  private Response compile(String node) {
-    CodeSnapshot code = environments.snapshot("production").orElseThrow();
+  private Response compile(String node, String environment) {
+    CodeSnapshot code = environments.snapshot(environment).orElseThrow();
     Recording recording = interpreters.recording();
     recording.begin(code, List.of(), "");
     Path file = code.root().resolve(node.replaceAll("\\d", ""));
@@ -117,11 +125,20 @@ final class TestCompiler implements IdleJRubies, Programs, AutoCloseable {
     if (message.contains("broken")) {
       return Response.json(500, Map.of("message", message));
     }
-    recording.storedAs(CompiledCatalog.of("{}".getBytes(UTF_8)));
+    if (message.startsWith("collects")) {
+      message += Json.read(recording.collect("Host", node, "null")).findValuesAsText("title");
+    } else if (message.startsWith("clock")) {
+      recording.uncacheable("clock", "reads the clock");
+    }
+    var exported = Map.of("type", "Host", "title", message, "parameters", Map.of());
+    recording.storedAs(
+        CompiledCatalog.of(
+            Json.write(
+                message.startsWith("exports") ? Map.of("exports", List.of(exported)) : Map.of())));
     recording.finish("[]", ruby);
     var resource = Map.of("type", "Notify", "title", "n", "parameters", Map.of("message", message));
     return Response.json(
-        200, Map.of("environment", "production", "version", 1, "resources", List.of(resource)));
+        200, Map.of("environment", environment, "version", 1, "resources", List.of(resource)));
   }
 
   @Override
@@ -138,7 +155,7 @@ final class TestCompiler implements IdleJRubies, Programs, AutoCloseable {
   public Optional<Response> askIfIdle(Request request) {
     String node = request.client().name();
     inBackground.add(node);
-    return Optional.of(compile(node));
+    return Optional.of(compile(node, request.params().text("environment").orElseThrow()));
   }
 
   @Override
