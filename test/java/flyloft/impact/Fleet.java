@@ -11,9 +11,6 @@ import flyloft.sandbox.AgentCalls;
 import flyloft.sandbox.Call;
 import flyloft.sandbox.Reply;
 import flyloft.sandbox.Sandbox;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -44,29 +41,18 @@ final class Fleet {
     return certname.asText().replaceFirst("-.*", "");
   }
 
-  /** Changes the nodes' own environment. Empty text removes a file. */
+  /** Changes the nodes' own environment. */
   void deploy(Map<String, String> files) {
     code.putAll(files);
-    files.forEach((path, text) -> write(environment, path, text));
+    files.forEach((path, text) -> sandbox.writeCode(environment, path, text));
   }
 
   /** A copy of their environment with these changes. */
   String branch(Map<String, String> files) {
     String name = environment + "_fix" + ++branches;
-    code.forEach((path, text) -> write(name, path, text));
-    files.forEach((path, text) -> write(name, path, text));
+    code.forEach((path, text) -> sandbox.writeCode(name, path, text));
+    files.forEach((path, text) -> sandbox.writeCode(name, path, text));
     return name;
-  }
-
-  private void write(String to, String path, String text) {
-    try {
-      var file = sandbox.writeCode(to, path, text);
-      if (text.isEmpty()) {
-        Files.delete(file);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   Reply ask(String role) {

@@ -60,6 +60,7 @@ class ImpactIT {
   void deploy() {
     fleet.deploy(
         Map.ofEntries(
+            entry("environment.conf", "modulepath = modules\n"),
             entry("manifests/site.pp", SITE),
             entry(
                 "hiera.yaml",
@@ -166,7 +167,7 @@ class ImpactIT {
   void environmentConf() {
     String all = "db mail watch web1 web2";
     merge("environment.conf", "modulepath = site:modules\n", "watch", all);
-    fleet.deploy(Map.of("environment.conf", ""));
+    fleet.deploy(Map.of("environment.conf", "modulepath = modules\n"));
     catalogs = fleet.compileAll();
   }
 

@@ -1,7 +1,6 @@
 package flyloft.catalog;
 
 import flyloft.api.Doc;
-import flyloft.catalog.Input.Type;
 import flyloft.secrets.Redactor;
 import java.time.Instant;
 import java.util.Arrays;
@@ -42,23 +41,23 @@ public record CacheExplanation(
         account.changed().stream().map(redactor::text).toList(),
         account.uncacheable().isEmpty() ? null : redactor.text(account.uncacheable()),
         account.neverHits().stream().map(redactor::text).toList(),
-        names(read, redactor, Type.VARIABLES),
-        names(read, redactor, Type.CODE, Type.PATHS),
+        names(read, redactor, Input.Type.VARIABLES),
+        names(read, redactor, Input.Type.CODE, Input.Type.PATHS),
         shown(read.stream().flatMap(CacheExplanation::yamlKeys), redactor),
-        names(read, redactor, Type.HIERA),
-        names(read, redactor, Type.CLASSIFIER, Type.COMMANDS),
-        names(read, redactor, Type.EXPORTS),
-        names(read, redactor, Type.QUERIES),
-        names(read, redactor, Type.SETTINGS));
+        names(read, redactor, Input.Type.HIERA),
+        names(read, redactor, Input.Type.CLASSIFIER, Input.Type.COMMANDS),
+        names(read, redactor, Input.Type.EXPORTS),
+        names(read, redactor, Input.Type.QUERIES),
+        names(read, redactor, Input.Type.SETTINGS));
   }
 
   private static Stream<String> yamlKeys(Reading file) {
-    return Stream.ofNullable(file.type().equals(Type.CODE.label) ? file.parts() : null)
+    return Stream.ofNullable(file.type().equals(Input.Type.CODE.label) ? file.parts() : null)
         .flatMap(parts -> parts.keySet().stream())
         .map(key -> key + " in " + file.name());
   }
 
-  private static List<String> names(List<Reading> read, Redactor redactor, Type... types) {
+  private static List<String> names(List<Reading> read, Redactor redactor, Input.Type... types) {
     List<String> labels = Arrays.stream(types).map(type -> type.label).toList();
     return shown(
         read.stream().filter(it -> labels.contains(it.type())).map(Reading::name), redactor);

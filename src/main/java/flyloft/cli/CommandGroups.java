@@ -11,7 +11,7 @@ final class CommandGroups {
       case "resource" -> "Finds resources across catalogs.";
       case "report" -> "Reads reports.";
       case "rule" -> "Tries a rule on facts.";
-      case "cache" -> "Lists and drops cached catalogs.";
+      case "cache" -> "Lists, explains and drops cached catalogs.";
       case "group" -> "Classifies nodes by groups. See docs/classification.md.";
       case "external" -> "Manages what nodes have in trusted.external.";
       case "level" -> "Manages the hierarchy.";

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class ImpactEndpoints {
   static final String ID = "The analysis's number.";
 
-  private record Wanted(
+  record Wanted(
       @Doc("Only the nodes of this environment. 'to' needs it.") @Nullable String from,
       @Doc("The environment whose code would replace theirs.") @Nullable String to,
       @Doc("The nodes would move to 'to', and get its name as $environment.")
