@@ -28,6 +28,7 @@ import javax.net.ssl.SSLServerSocket;
  * discards each request, and sends back the bytes that the real one sent.
  */
 final class Floor {
+  @SuppressWarnings("ArrayRecordComponent")
   private record Answer(int requestLength, byte[] response) {}
 
   private final List<SimulatedAgent> fleet;
