@@ -20,24 +20,31 @@ public final class ThisServer {
   // Nor do paths: the files that Puppet reads through them are inputs themselves.
   private static final Set<String> NOT_STEERING =
       Set.of(
+          "agent_catalog_run_lockfile",
+          "agent_disabled_lockfile",
           "ca_name",
           "ca_port",
           "ca_server",
           "certname",
+          "deviceconfig",
           "dns_alt_names",
+          "factpath",
           "key_type",
           "keylength",
           "log_level",
           "masterport",
+          "module_working_dir",
           "named_curve",
           "node_name_value",
           "path",
           "report_port",
           "report_server",
           "reporturl",
+          "route_file",
           "server",
           "server_list",
-          "serverport");
+          "serverport",
+          "ssl_lockfile");
 
   private final PuppetSettings puppet;
   private final Environments environments;

@@ -1,0 +1,80 @@
+package flyloft.stateful;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import flyloft.catalog.CachedRows;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random changes on two real servers. FLYLOFT_STEPS and FLYLOFT_SEED give another walk. */
+@Tag("full")
+class NeverStaleIT {
+  private static final int STEPS = Integer.parseInt(setting("FLYLOFT_STEPS", "300"));
+  private static final long SEED = Long.parseLong(setting("FLYLOFT_SEED", "1"));
+  private static Servers servers;
+
+  private static String setting(String name, String otherwise) {
+    return System.getenv().getOrDefault(name, otherwise);
+  }
+
+  @BeforeAll
+  static void start() {
+    servers = new Servers();
+  }
+
+  @AfterAll
+  static void hangUp() {
+    servers.close();
+  }
+
+  @Test
+  void everyAnswerEqualsAFreshCompile() {
+    Walk walk = new Walk(servers, SEED);
+    Instant start = Instant.now();
+    for (int step = 1; step <= STEPS; step++) {
+      walk.step();
+      if (step % 100 == 0) {
+        long seconds = Duration.between(start, Instant.now()).toSeconds();
+        System.out.printf("Seed %d, %d s: %s%n", SEED, seconds, walk.tally);
+      }
+    }
+
+    assertThat(walk.tally.shareOf("hit")).isGreaterThan(0.4);
+    assertThat(walk.tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
+    assertThat(walk.tally.hitsOfTheOtherServer()).isPositive();
+    assertThat(walk.tally.shareOf("uncacheable failed")).isLessThan(0.15);
+  }
+
+  static Stream<Kind> kinds() {
+    return Stream.of(Kind.values()).filter(Kind::matters);
+  }
+
+  /** The servers have no such switch: the test edits what they stored, with their key. */
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void itFailsWithoutTheDependenciesOn(Kind kind) {
+    try (CachedRows rows = new CachedRows(servers.sandbox)) {
+      Walk walk = new Walk(servers, SEED);
+      walk.favour(kind);
+      rows.clear();
+      walk.afterEachMiss(() -> rows.editInputs(kind::removeFrom));
+
+      assertThatThrownBy(
+              () -> {
+                while (walk.tally.steps() < 300) {
+                  walk.step();
+                }
+              })
+          .isInstanceOf(Walk.Stale.class);
+      System.out.printf("Without %s: stale after %d steps%n", kind, walk.tally.steps());
+    }
+  }
+}
