@@ -59,6 +59,14 @@ module Flyloft
       end
     end
 
+    # epp() adds its extension only if there is no file without it.
+    module Epp
+      def epp(scope, file, *)
+        FileHooks.saw(file) if file.is_a?(String) && file.start_with?('/')
+        super
+      end
+    end
+
     # Classes and defined types. The types of their parameters are resolved as a file is imported.
     module TypeCollection
       KINDS = { Puppet::Pops::Model::FunctionDefinition => :function, Puppet::Pops::Model::TypeAlias => :type }.freeze
@@ -150,6 +158,7 @@ module Flyloft
       pops = Puppet::Pops
       Flyloft.hook(Puppet::Node::Environment, Environment)
       Flyloft.hook(Puppet::Module, ModuleFiles)
+      Flyloft.hook(pops::Evaluator::EppEvaluator.singleton_class, Epp)
       Flyloft.hook(Puppet::Resource::TypeCollection, TypeCollection)
       Flyloft.hook(Puppet::Resource::Type, ResourceType)
       Flyloft.hook(pops::Loader::Loader, Loader)

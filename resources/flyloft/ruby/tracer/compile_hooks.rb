@@ -68,7 +68,9 @@ module Flyloft
       private
 
       def inlineable?(resource, sources)
-        super.tap { |inlined| sources.each { |source| Flyloft.bridge.recording&.inlined(source) } if inlined }
+        super.tap do |inlined|
+          sources.each { |source| Flyloft.bridge.recording&.inlined(source, resource[:checksum].to_s) } if inlined
+        end
       end
     end
 

@@ -65,7 +65,7 @@ module Flyloft
       constants define_method define_singleton_method eval file indirection instance_eval instance_exec instance_method
       instance_variable_set java_class java_send load_file method module_eval now object_id open public_method
       public_send read readlines sample send shuffle shuffle! to_java today
-      catalog_uuid hash known_resource_types version
+      catalog_uuid code_id hash known_resource_types version
     ].to_set.freeze
 
     # Methods that reach every variable without going through the scope's tables.

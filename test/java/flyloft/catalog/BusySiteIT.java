@@ -14,6 +14,7 @@ import flyloft.sandbox.Sandboxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -155,19 +156,51 @@ class BusySiteIT {
 
   @Test
   void aStaticCatalogFollowsItsCodeIdAndItsFiles() throws IOException {
-    Scratch scratch =
-        new Scratch(sandbox, "file { '/x': source => 'puppet:///modules/m/x' } " + show("1"));
-    scratch.write("modules/m/files/x", "a");
+    String files =
+        """
+        file { '/x': source => 'puppet:///modules/m/x', source_permissions => use }
+        file { '/d': source => 'puppet:///modules/m/d', recurse => true }
+        """;
+    Scratch scratch = new Scratch(sandbox, files + show("1"));
+    Path file = scratch.write("modules/m/files/x", "a");
+    scratch.write("modules/m/files/d/first", "a");
     scratch.assertMissThenHit("new", "1");
     assertThat(scratch.ask().json().path("metadata").has("/x")).isTrue();
 
     say("code-id", "two");
-    scratch.assertMissThenHit("code-id", "1");
+    scratch.write("modules/m/files/other", "a");
+    assertAfterDeploy(scratch, "hit");
     assertThat(scratch.ask().json().path("code_id").asText()).isEqualTo("two");
+    assertThat(
+            sandbox.admin().get("/pdb/query/v4/catalogs/" + NODE).json().path("code_id").asText())
+        .isEqualTo("two");
 
-    scratch.write("modules/m/files/x", "a");
+    scratch.write("modules/m/files/x", "b");
+    assertAfterDeploy(scratch, "miss; reason=code");
+    Files.setAttribute(file, "unix:mode", 0755);
+    assertAfterDeploy(scratch, "miss; reason=code");
+    scratch.write("modules/m/files/d/second", "a");
+    assertAfterDeploy(scratch, "miss; reason=code");
+  }
+
+  @Test
+  void aStaticCatalogWithAFilesTimeFollowsEveryDeploy() throws IOException {
+    String resource = "file { '/x': source => 'puppet:///modules/m/x', checksum => mtime } ";
+    Scratch scratch = new Scratch(sandbox, resource + show("1"));
+    Path file = scratch.write("modules/m/files/x", "a");
+    scratch.assertMissThenHit("new", "1");
+
+    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+
+    assertAfterDeploy(scratch, "miss; reason=code-metadata");
+  }
+
+  private static void assertAfterDeploy(Scratch scratch, String verdict) {
     flush("environment-cache");
-    scratch.assertMissThenHit("code-metadata", "1");
+    Reply answer = scratch.ask();
+    assertThat(answer.cacheVerdict()).isEqualTo(verdict);
+    assertThat(Scratch.withoutPerRequestFields(answer))
+        .isEqualTo(Scratch.withoutPerRequestFields(scratch.askPuppet()));
   }
 
   @Test

@@ -7,6 +7,7 @@ import flyloft.http.Json;
 import flyloft.query.NodeScope;
 import flyloft.sandbox.Sandbox;
 import flyloft.secrets.Keyring;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +19,8 @@ public final class CachedRows implements AutoCloseable {
   private final Database database;
   private final CachedCatalogStore store;
 
-  public CachedRows(Sandbox sandbox) {
-    Settings settings =
-        Settings.parse(
-            "data-dir: \"%s/server1/data\", database.url: \"%s\""
-                .formatted(sandbox.directory(), sandbox.env("DATABASE_URL")));
+  public CachedRows(Sandbox sandbox) throws IOException {
+    Settings settings = Settings.load(sandbox.directory().resolve("server1/conf.d"));
     database = Database.visit(settings);
     store = new CachedCatalogStore(Keyring.open(settings, database));
   }

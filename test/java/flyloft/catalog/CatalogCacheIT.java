@@ -185,6 +185,7 @@ class CatalogCacheIT {
     assertThat(scratch.ask().json().path("version").asText()).isEqualTo("v1");
 
     Files.writeString(version, "v2\n");
+    scratch.write("modules/unused/manifests/init.pp", "class unused { }");
 
     Reply hit = scratch.ask();
     assertThat(hit.cacheVerdict()).isEqualTo("hit");

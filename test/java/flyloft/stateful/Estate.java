@@ -14,14 +14,14 @@ final class Estate {
   /** One file, or one line of it. */
   record Part(Kind kind, String path, List<String> texts) {
     String first() {
-      return texts.get(0).replace('~', '0');
+      return texts.get(0).replace("DIGIT", "0");
     }
 
     /** Few texts are possible, so that a file often goes back to what it was. */
     String other(String now, Random random) {
       String text = now;
       while (text.equals(now)) {
-        text = texts.get(random.nextInt(texts.size())).replace("~", "" + random.nextInt(3));
+        text = texts.get(random.nextInt(texts.size())).replace("DIGIT", "" + random.nextInt(3));
       }
       return text;
     }

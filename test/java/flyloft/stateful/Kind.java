@@ -8,8 +8,10 @@ import java.util.function.Predicate;
 /** What the test changes, how often, and the dependencies by which the cache has to notice. */
 enum Kind {
   FIXED(0, ""),
-  VOLATILE_FACTS(40, ""),
-  FACTS(16, "facts"),
+  VOLATILE_FACTS(30, ""),
+  FACTS(14, "facts"),
+  HIERA(14, "hiera"),
+  GROUPS(10, "classifier"),
   EXPORTS(8, "exports"),
   QUERIES(8, "query"),
   OUTSIDE_FILES(6, "file"),

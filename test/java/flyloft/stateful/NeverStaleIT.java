@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import flyloft.catalog.CachedRows;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -36,21 +37,22 @@ class NeverStaleIT {
   }
 
   @Test
-  void everyAnswerEqualsAFreshCompile() {
-    Walk walk = new Walk(servers, SEED);
-    Instant start = Instant.now();
-    for (int step = 1; step <= STEPS; step++) {
-      walk.step();
-      if (step % 100 == 0) {
-        long seconds = Duration.between(start, Instant.now()).toSeconds();
-        System.out.printf("Seed %d, %d s: %s%n", SEED, seconds, walk.tally);
+  void everyAnswerEqualsAFreshCompile() throws IOException {
+    try (Walk walk = new Walk(servers, SEED)) {
+      Instant start = Instant.now();
+      for (int step = 1; step <= STEPS; step++) {
+        walk.step();
+        if (step % 100 == 0) {
+          long seconds = Duration.between(start, Instant.now()).toSeconds();
+          System.out.printf("Seed %d, %d s: %s%n", SEED, seconds, walk.tally);
+        }
       }
-    }
 
-    assertThat(walk.tally.shareOf("hit")).isGreaterThan(0.4);
-    assertThat(walk.tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
-    assertThat(walk.tally.hitsOfTheOtherServer()).isPositive();
-    assertThat(walk.tally.shareOf("uncacheable failed")).isLessThan(0.15);
+      assertThat(walk.tally.shareOf("hit")).isGreaterThan(0.4);
+      assertThat(walk.tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
+      assertThat(walk.tally.hitsOfTheOtherServer()).isPositive();
+      assertThat(walk.tally.shareOf("uncacheable failed")).isLessThan(0.15);
+    }
   }
 
   static Stream<Kind> kinds() {
@@ -60,9 +62,9 @@ class NeverStaleIT {
   /** The servers have no such switch: the test edits what they stored, with their key. */
   @ParameterizedTest
   @MethodSource("kinds")
-  void itFailsWithoutTheDependenciesOn(Kind kind) {
-    try (CachedRows rows = new CachedRows(servers.sandbox)) {
-      Walk walk = new Walk(servers, SEED);
+  void itFailsWithoutTheDependenciesOn(Kind kind) throws IOException {
+    try (CachedRows rows = new CachedRows(servers.sandbox);
+        Walk walk = new Walk(servers, SEED)) {
       walk.favour(kind);
       rows.clear();
       walk.afterEachMiss(() -> rows.editInputs(kind::removeFrom));

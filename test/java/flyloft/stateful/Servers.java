@@ -7,6 +7,7 @@ import flyloft.sandbox.Connection;
 import flyloft.sandbox.Reply;
 import flyloft.sandbox.Sandbox;
 import flyloft.sandbox.Sandboxes;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -18,6 +19,8 @@ final class Servers implements AutoCloseable {
 
   final Sandbox sandbox;
   private final Map<String, Connection> connections = new HashMap<>();
+
+  private final Map<String, Instant> lastUsed = new HashMap<>();
 
   Servers() {
     sandbox =
@@ -58,6 +61,11 @@ final class Servers implements AutoCloseable {
   }
 
   private Connection connection(int server, String caller) {
+    // The server hangs up on a connection that has been idle for 30 seconds.
+    Instant before = lastUsed.put(server + caller, Instant.now());
+    if (before != null && before.plusSeconds(20).isBefore(Instant.now())) {
+      connections.remove(server + caller).close();
+    }
     return connections.computeIfAbsent(
         server + caller,
         unused ->

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import flyloft.sandbox.Reply;
 import flyloft.stateful.Estate.Part;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * A seeded walk through changes. Each step makes one, asks a server for some node's catalog, and
  * compares the answer with a fresh compile on that server.
  */
-final class Walk {
+final class Walk implements AutoCloseable {
   private static final int STEPS_SHOWN = 40;
 
   /** The cache gave a catalog that a compile does not give. */
@@ -43,7 +44,7 @@ final class Walk {
   private Deployment code;
   private int server;
 
-  Walk(Servers servers, long seed) {
+  Walk(Servers servers, long seed) throws IOException {
     this.servers = servers;
     this.seed = seed;
     random = new Random(seed);
@@ -70,7 +71,7 @@ final class Walk {
     if (oneIn(code == kept ? 100 : 12)) {
       code = code == kept ? reloaded : kept;
     }
-    if (oneIn(8)) {
+    if (oneIn(12)) {
       server = 1 - server;
     }
     code.showTo(server);
@@ -157,6 +158,11 @@ final class Walk {
       code.flushed(server);
       note("flush");
     }
+  }
+
+  @Override
+  public void close() {
+    site.close();
   }
 
   private void note(String what) {

@@ -44,7 +44,7 @@ final class Catalogs {
             waited || followsAnother
                 ? lookAgain(exchange, request)
                 : compile(exchange, request, world, lookup);
-    return hit(exchange, request, lookup)
+    return hit(exchange, request, world, lookup)
         .orElseGet(
             () -> upkeep.admission.admit(() -> cache.afterAnyCompileUnderWay(request, miss)));
   }
@@ -52,18 +52,18 @@ final class Catalogs {
   private Response lookAgain(Exchange exchange, CatalogRequest request) {
     World world = world(exchange, request);
     CatalogCache.Lookup lookup = cache.find(request, world);
-    return hit(exchange, request, lookup)
+    return hit(exchange, request, world, lookup)
         .orElseGet(() -> compile(exchange, request, world, lookup));
   }
 
   private Optional<Response> hit(
-      Exchange exchange, CatalogRequest request, CatalogCache.Lookup lookup) {
+      Exchange exchange, CatalogRequest request, World world, CatalogCache.Lookup lookup) {
     if (lookup.hit().isEmpty() || upkeep.observes()) {
       return Optional.empty();
     }
     CachedCatalog cached = lookup.hit().get();
     Optional<Response> response =
-        versions.of(cached).map(version -> answer(exchange, cached, version));
+        versions.of(cached).map(version -> answer(exchange, cached, version, world));
     if (response.isPresent()) {
       upkeep.shadow.consider(request, exchange.params(), cached);
       upkeep.sweeper.follow(request.environment());
@@ -71,9 +71,12 @@ final class Catalogs {
     return response;
   }
 
-  private Response answer(Exchange exchange, CachedCatalog cached, JsonNode version) {
+  private Response answer(Exchange exchange, CachedCatalog cached, JsonNode version, World world) {
     ObjectNode fields = cached.summary().objectNode();
     fields.put("catalog_uuid", UUID.randomUUID().toString()).set("version", version);
+    if (world.codeId() != null) {
+      fields.put("code_id", world.codeId());
+    }
     ObjectNode header = cached.summary().deepCopy().setAll(fields);
     header.put("transaction_uuid", exchange.params().text("transaction_uuid").orElse(null));
     header.put("job_id", exchange.params().text("job_uuid").orElse(null));

@@ -35,6 +35,9 @@ record Input(String type, List<List<String>> keys, String digest, @Nullable Code
     SETTINGS("settings"),
     /** Files and directories outside the code. */
     PATHS("file"),
+    /**
+     * Whether there is a code id, and what shapes a static catalog; with a key, its files' owner.
+     */
     CODE_ID("code-id"),
     /**
      * What groups and Flyloft's ENC give the node, and its external data: see {@link Classified}.

@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the inputs of one compile. The public methods are the tracer's, on the same thread. */
@@ -28,6 +30,8 @@ public final class Recording {
   // These pose as files, but nothing says when they change.
   private static final List<Path> LIVE =
       List.of(Path.of("/dev"), Path.of("/proc"), Path.of("/sys"));
+  private static final Pattern PLAIN_SOURCE =
+      Pattern.compile("puppet:///modules/([a-z][a-z0-9_]*)((?:/\\.?[\\w@-][\\w.@-]*)*)/?");
 
   private final ThisServer server;
   private final World world;
@@ -36,7 +40,6 @@ public final class Recording {
   private final Set<String> seenPaths = new HashSet<>();
   private final Map<Path, String> outsideFiles = new LinkedHashMap<>();
   private final List<Input> inputs = new ArrayList<>();
-  private final Input codeId;
   private final Findings findings;
   private @Nullable CodeSnapshot code;
   private @Nullable CodeReads codeReads;
@@ -52,7 +55,6 @@ public final class Recording {
     this.world = world;
     this.certname = certname;
     findings = new Findings(server.interpreters().declarations());
-    codeId = world.observe(Input.Type.CODE_ID, List.of());
     // It names the extensions in $trusted.
     path(server.puppet().get("trusted_oid_mapping_file"));
   }
@@ -71,6 +73,9 @@ public final class Recording {
           "environment", "Puppet takes its code from other directories than Flyloft expects");
     } else {
       codeReads = CodeReads.of(stamp).orElse(null);
+      if (codeReads != null) {
+        codeReads.foundBy(modulepath, manifest);
+      }
     }
   }
 
@@ -143,10 +148,14 @@ public final class Recording {
     }
   }
 
-  /** A static catalog holds the metadata of this source. */
-  public void inlined(String source) {
+  /** A static catalog holds the metadata of this source, with a checksum of that type if any. */
+  public void inlined(String source, String checksumType) {
+    Matcher plain = PLAIN_SOURCE.matcher(source);
+    keys.put(Input.Type.CODE_ID, List.of(List.of("owner")));
     if (!source.matches("puppet://[^/]*/modules/.*") || code == null) {
       uncacheable("file", "a static catalog looks at " + source);
+    } else if (codeReads != null && plain.matches() && !world.takesTimes(checksumType)) {
+      codeReads.source(plain.group(1), "files" + plain.group(2));
     } else {
       keys.put(Input.Type.CODE_METADATA, List.of(List.of(code.name())));
     }
@@ -266,17 +275,14 @@ public final class Recording {
     keys.put(
         Input.Type.PATHS, outsideFiles.keySet().stream().map(p -> List.of(p.toString())).toList());
     keysOf(Input.Type.CODE_ID);
-    keys.forEach(
-        (type, its) -> inputs.add(type == Input.Type.CODE_ID ? codeId : observe(type, its)));
+    world.assumeCodeId(compiledCodeId);
+    keys.forEach((type, its) -> inputs.add(observe(type, its)));
 
     // Only now: what is still as it was before the compile was so when its digest was taken.
     if (hasMoved(code)) {
       uncacheable("changed", "the code changed during the compile");
     } else if (codeReads != null) {
       codeReads.shareValues();
-    }
-    if (!codeId.digest().equals(world.digestOfCodeId(compiledCodeId))) {
-      uncacheable("changed", "the code id changed during the compile");
     }
     outsideFiles.forEach(
         (path, before) -> {

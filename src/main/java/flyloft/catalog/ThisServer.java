@@ -44,7 +44,8 @@ public final class ThisServer {
           "server",
           "server_list",
           "serverport",
-          "ssl_lockfile");
+          "ssl_lockfile",
+          "vendormoduledir");
 
   private final PuppetSettings puppet;
   private final Environments environments;

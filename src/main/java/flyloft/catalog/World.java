@@ -3,6 +3,7 @@ package flyloft.catalog;
 import flyloft.code.CodeSnapshot;
 import flyloft.code.CodeUse;
 import flyloft.db.Versions;
+import flyloft.files.ProcessOwner;
 import flyloft.hiera.Snapshot;
 import flyloft.http.Client;
 import flyloft.http.Problem;
@@ -39,6 +40,8 @@ final class World {
   private @Nullable Classified classified;
   private @Nullable ProposedExports proposedExports;
   private @Nullable String posedEnvironment;
+  private @Nullable String codeId;
+  private boolean codeIdKnown;
 
   World(
       ThisServer server,
@@ -141,8 +144,8 @@ final class World {
       case VARIABLES -> topScope.digest(keys);
       case SETTINGS -> each(keys, this::setting);
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
-      case CODE_ID -> digestOfCodeId(server.programs().codeId(request.environment()));
       case CLASSIFIER -> each(keys, classified()::textOf);
+      case CODE_ID -> staticOptions(keys);
       case COMMANDS -> each(keys, command -> output(command).orElseGet(World::neverEqual));
       case HIERA -> server.hiera().digest(hiera(), keys);
       case EXPORTS -> each(keys, key -> exports(key.get(0)).digest(key.get(1), key.get(2)));
@@ -162,9 +165,28 @@ final class World {
     }
   }
 
-  /** Only a catalog with a code id can be static. */
-  String digestOfCodeId(@Nullable String codeId) {
-    return codeId == null ? "" : Fingerprint.of(codeId, request.staticOptions());
+  /** What {@code code-id-command} says, if there is one. */
+  @Nullable String codeId() {
+    if (!codeIdKnown) {
+      assumeCodeId(server.programs().codeId(request.environment()));
+    }
+    return codeId;
+  }
+
+  void assumeCodeId(@Nullable String given) {
+    codeId = given;
+    codeIdKnown = true;
+  }
+
+  /** Whether a static catalog may hold a file's times, given its resource's own checksum type. */
+  boolean takesTimes(String checksumType) {
+    return (checksumType + request.staticOptions()).contains("time");
+  }
+
+  // Only a catalog with a code id can be static. The id itself is new for each answer.
+  private String staticOptions(List<List<String>> keys) {
+    String owner = keys.isEmpty() ? "" : ProcessOwner.current().toString();
+    return codeId() == null ? "" : Fingerprint.of(request.staticOptions(), owner);
   }
 
   private static String each(List<List<String>> keys, Function<List<String>, String> value) {

@@ -55,9 +55,22 @@ public final class CodeReads {
     return code.states().map(states -> new CodeReads(code, states));
   }
 
+  /** Where Puppet looks for the code. Names mean nothing if that is not where Java looks. */
+  public void foundBy(List<String> modulepath, String manifest) {
+    if (!modulepath.stream().map(Path::of).toList().equals(code.modulepath())) {
+      everything();
+    }
+    file(manifest);
+  }
+
   /** A file or a whole directory, whether it is there or not. */
   public void file(String path) {
     name(path).ifPresent(name -> add(Kind.FILE, name));
+  }
+
+  /** What a static catalog has the metadata of, by its path within a module. */
+  public void source(String module, String path) {
+    add(Kind.SOURCE, new Name(module, path));
   }
 
   /** A module, whether it is there or not. */

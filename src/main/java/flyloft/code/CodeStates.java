@@ -14,10 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * What each {@link Dependency} holds in one snapshot. The environment's name and place, the text of
- * links, and modes are left out, so that a copy or another release compares by content.
+ * links, and modes count only for a static catalog, so that a copy or another release compares by
+ * content.
  */
 final class CodeStates {
   static final String ABSENT = "-";
@@ -58,6 +60,7 @@ final class CodeStates {
       case RUBY -> ruby();
       case MODULE -> digest(List.of(relative(home)));
       case FILE, DATA -> content(home.resolve(subject.path));
+      case SOURCE -> describe(home.resolve(subject.path), this::metadata);
       case NAMES -> names(home, subject.path);
       case EVERYTHING -> digests.whole();
     };
@@ -86,12 +89,17 @@ final class CodeStates {
   }
 
   private String content(Path path) {
+    return describe(path, this::own);
+  }
+
+  private String describe(Path path, Function<Entry, String> each) {
     Optional<Entry> entry = tree.find(path);
     if (entry.isPresent() && entry.get().file() == null) {
       return ABSENT;
     }
     List<String> fields = new ArrayList<>();
-    entry.ifPresent(top -> walk(top).forEach((name, at) -> fields.add(name + "\0" + own(at))));
+    entry.ifPresent(
+        top -> walk(top).forEach((name, at) -> fields.add(name + "\0" + each.apply(at))));
     return digest(fields);
   }
 
@@ -135,6 +143,17 @@ final class CodeStates {
       return ABSENT;
     }
     return digests.files().getOrDefault(file.path(), file.stat().kind().name());
+  }
+
+  // A directory's checksum is its ctime.
+  private String metadata(Entry entry) {
+    Found file = entry.file();
+    if (file == null) {
+      return entry.link();
+    }
+    Stat stat = file.stat();
+    String checksum = entry.is(Stat.Kind.DIRECTORY) ? stat.ctime().toString() : own(entry);
+    return List.of(stat.mode(), stat.owner(), stat.group(), checksum, entry.link()).toString();
   }
 
   String relative(Path path) {

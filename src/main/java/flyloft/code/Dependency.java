@@ -27,6 +27,8 @@ public record Dependency(
     MODULE,
     /** A file's content, all that a directory holds, or that there is neither. */
     FILE,
+    /** The same, with the modes, owners and links that a static catalog holds. */
+    SOURCE,
     /** Some keys of a YAML data file. */
     DATA,
     /** The names of the files whose paths begin so. */
@@ -47,7 +49,7 @@ public record Dependency(
       case LAYOUT -> "the modulepath and manifest settings";
       case RUBY -> "the modules' lib directories";
       case MODULE -> "the module " + module;
-      case FILE, DATA -> file;
+      case FILE, SOURCE, DATA -> file;
       case NAMES -> file + "*";
       case EVERYTHING -> "every file of the environment";
     };

@@ -9,14 +9,14 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The server's effective ids, which stand in for a file's own unless the agent asks for those. */
-record ProcessOwner(long user, long group) {
+public record ProcessOwner(long user, long group) {
   // The JDK's UnixSystem says 0 for a user who is not in the password file, as in many containers.
-  static ProcessOwner current() {
+  public static ProcessOwner current() {
     try {
       List<String> status = Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1);
       return new ProcessOwner(effective(status, "Uid:"), effective(status, "Gid:"));
     } catch (IOException e) {
-      throw new UncheckedIOException("files.enabled needs Linux's /proc", e);
+      throw new UncheckedIOException("Flyloft needs Linux's /proc", e);
     }
   }
 

@@ -33,7 +33,9 @@ public record CatalogDocument(byte[] content, ObjectNode summary) {
         if (SUMMARY.contains(name)) {
           summary.set(name, Json.read(Arrays.copyOfRange(json, value.start(), value.end())));
         }
-        if (!PER_REQUEST.contains(name)) {
+        // A code id changes with every deploy, also for the catalogs that stay.
+        boolean codeId = name.equals("code_id") && summary.path(name).isTextual();
+        if (!PER_REQUEST.contains(name) && !codeId) {
           content.write(content.size() == 0 ? '{' : ',');
           content.write(json, start, value.end() - start);
         }

@@ -58,7 +58,7 @@ public final class LiveHiera implements AutoCloseable {
     items.forEach(item -> written.add(item.address()));
   }
 
-  void remove(Address address) {
+  public void remove(Address address) {
     hiera.save(Actor.SYSTEM, "", List.of(Edit.remove(address)));
     written.remove(address);
   }
