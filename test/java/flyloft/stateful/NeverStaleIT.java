@@ -10,15 +10,18 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random changes on two real servers. FLYLOFT_STEPS and FLYLOFT_SEED give another walk. */
 @Tag("full")
+@TestMethodOrder(MethodOrderer.MethodName.class)
 class NeverStaleIT {
-  private static final int STEPS = Integer.parseInt(setting("FLYLOFT_STEPS", "300"));
+  private static final int STEPS = Integer.parseInt(setting("FLYLOFT_STEPS", "600"));
   private static final long SEED = Long.parseLong(setting("FLYLOFT_SEED", "1"));
   private static Servers servers;
 
@@ -42,9 +45,9 @@ class NeverStaleIT {
       Instant start = Instant.now();
       for (int step = 1; step <= STEPS; step++) {
         walk.step();
-        if (step % 100 == 0) {
+        if (step % 200 == 0) {
           long seconds = Duration.between(start, Instant.now()).toSeconds();
-          System.out.printf("Seed %d, %d s: %s%n", SEED, seconds, walk.tally);
+          System.out.printf("Seed %d, step %d, %d s: %s%n", SEED, step, seconds, walk.tally);
         }
       }
 
@@ -71,12 +74,12 @@ class NeverStaleIT {
 
       assertThatThrownBy(
               () -> {
-                while (walk.tally.steps() < 300) {
+                while (walk.steps() < 600) {
                   walk.step();
                 }
               })
           .isInstanceOf(Walk.Stale.class);
-      System.out.printf("Without %s: stale after %d steps%n", kind, walk.tally.steps());
+      System.out.printf("Without %s: stale after %d steps%n", kind, walk.steps());
     }
   }
 }

@@ -8,14 +8,14 @@ import java.util.TreeMap;
 final class Tally {
   private final Map<String, Integer> verdicts = new TreeMap<>();
   private final Map<String, Integer> compiledBy = new HashMap<>();
-  private int steps;
+  private int answers;
   private int deploys;
   private int hitsAfterDeploy;
   private int hitsOfTheOtherServer;
 
   void count(String verdict, boolean afterDeploy, String question, int server) {
     boolean hit = verdict.equals("hit");
-    steps++;
+    answers++;
     verdicts.merge(verdict.replaceFirst(":.*", "").replace("; reason=", " "), 1, Integer::sum);
     deploys += afterDeploy ? 1 : 0;
     hitsAfterDeploy += hit && afterDeploy ? 1 : 0;
@@ -25,12 +25,8 @@ final class Tally {
     }
   }
 
-  int steps() {
-    return steps;
-  }
-
   double shareOf(String verdict) {
-    return verdicts.getOrDefault(verdict, 0) / (double) steps;
+    return verdicts.getOrDefault(verdict, 0) / (double) answers;
   }
 
   double shareOfHitsAfterADeploy() {
@@ -43,7 +39,7 @@ final class Tally {
 
   @Override
   public String toString() {
-    return "%d steps %s; %d hits right after %d deploys; %d hits last compiled by the other server"
-        .formatted(steps, verdicts, hitsAfterDeploy, deploys, hitsOfTheOtherServer);
+    return "%d answers %s; %d hits among the %d right after a deploy; %d hits last compiled by the other server"
+        .formatted(answers, verdicts, hitsAfterDeploy, deploys, hitsOfTheOtherServer);
   }
 }

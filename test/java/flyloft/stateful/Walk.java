@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
- * A seeded walk through changes. Each step makes one, asks a server for some node's catalog, and
+ * A seeded walk. Each step either makes a change, or asks a server for some node's catalog and
  * compares the answer with a fresh compile on that server.
  */
 final class Walk implements AutoCloseable {
@@ -43,6 +43,11 @@ final class Walk implements AutoCloseable {
   private Runnable afterEachMiss = () -> {};
   private Deployment code;
   private int server;
+  private int steps;
+  private boolean deployed;
+
+  /** The role that asks next, if a change calls for one. */
+  private String due = "";
 
   Walk(Servers servers, long seed) throws IOException {
     this.servers = servers;
@@ -57,8 +62,9 @@ final class Walk implements AutoCloseable {
     Stream.of(Kind.values()).forEach(kind -> kinds.addAll(Collections.nCopies(kind.weight, kind)));
   }
 
-  /** From now on half of the changes are of this kind. */
+  /** From now on half of the changes are of this kind, and no other code changes to hide them. */
   void favour(Kind kind) {
+    kinds.removeIf(other -> other.matters() && !Estate.partsOf(other).isEmpty());
     kinds.addAll(Collections.nCopies(kinds.size(), kind));
   }
 
@@ -66,31 +72,44 @@ final class Walk implements AutoCloseable {
     afterEachMiss = action;
   }
 
+  int steps() {
+    return steps;
+  }
+
   void step() {
+    steps++;
     // A walk stays for a while, as a node hits only if it is asked again before all has changed.
-    if (oneIn(code == kept ? 100 : 12)) {
+    if (oneIn(code == kept ? 200 : 24)) {
       code = code == kept ? reloaded : kept;
     }
-    if (oneIn(12)) {
+    if (oneIn(24)) {
       server = 1 - server;
     }
     code.showTo(server);
-    if (code.serversDiffer() && oneIn(12)) {
+    if (random.nextBoolean()) {
+      check(due.isEmpty() ? pick(Site.ROLES) : due);
+      due = "";
+      deployed = false;
+    } else if (code.serversDiffer() && oneIn(12)) {
       note(code.catchUp(server));
+    } else {
+      change(pick(kinds));
     }
-    Kind kind = pick(kinds);
-    String role = pick(Site.ROLES);
+  }
+
+  private void change(Kind kind) {
     List<Part> parts = Estate.partsOf(kind);
+    deployed |= !parts.isEmpty();
     if (parts.isEmpty()) {
       Site.Change change = site.change(kind);
       note(change.description());
-      role = change.runner().isEmpty() ? role : change.runner();
+      due = change.runner().isEmpty() ? due : change.runner();
     } else if (oneIn(12)) {
-      deployDuringARequest(role, pick(parts));
+      due = pick(Site.ROLES);
+      deployDuringARequest(due, pick(parts));
     } else {
       deploy(pick(parts));
     }
-    check(role, !parts.isEmpty());
   }
 
   private void deploy(Part part) {
@@ -106,7 +125,7 @@ final class Walk implements AutoCloseable {
     note("meanwhile " + role + " got: " + request.join().cacheVerdict());
   }
 
-  private void check(String role, boolean afterDeploy) {
+  private void check(String role) {
     if (!oneIn(8)) {
       flush();
     }
@@ -124,10 +143,10 @@ final class Walk implements AutoCloseable {
           history.subList(Math.max(0, history.size() - STEPS_SHOWN), history.size());
       String message =
           "Seed %d, step %d:\n%s\nThe answer: %s\nA fresh compile: %s"
-              .formatted(seed, tally.steps(), String.join("\n", last), answer.text(), fresh.text());
+              .formatted(seed, steps, String.join("\n", last), answer.text(), fresh.text());
       throw hit ? new Stale(message) : new AssertionError(message);
     }
-    tally.count(answer.cacheVerdict(), afterDeploy, code.name + role, server);
+    tally.count(answer.cacheVerdict(), deployed, code.name + role, server);
   }
 
   private Reply ask(String role) {
@@ -166,7 +185,7 @@ final class Walk implements AutoCloseable {
   }
 
   private void note(String what) {
-    history.add("%d %s, server %d: %s".formatted(tally.steps(), code.name, server + 1, what));
+    history.add("%d %s, server %d: %s".formatted(steps, code.name, server + 1, what));
   }
 
   private boolean oneIn(int times) {
