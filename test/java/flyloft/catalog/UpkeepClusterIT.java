@@ -23,7 +23,14 @@ class UpkeepClusterIT {
 
   private final Sandbox sandbox =
       Sandboxes.named(
-          "upkeep-cluster", "--servers", "2", "--puppet-setting", "environment_timeout=unlimited");
+          "upkeep-cluster",
+          "--servers",
+          "2",
+          "--puppet-setting",
+          "environment_timeout=unlimited",
+          // By default each server has its own, and they would share no catalog.
+          "--puppet-setting",
+          "hiera_config=$codedir/hiera.yaml");
   private final Upkeep upkeep = new Upkeep(sandbox);
 
   private long sum(String path) {
