@@ -72,11 +72,12 @@ final class GroupsCost implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    // Pre-warming would replace the catalogs of the side that is waiting for its turn.
+    // Pre-warming would replace the catalogs of the side that is waiting for its turn, and
+    // one shadow compile would outweigh what is measured.
     Path conf =
         Files.writeString(
             Sandbox.ROOT.resolve("target/bench-groups.conf"),
-            "flyloft.catalog-cache.prewarm.enabled: false\n");
+            "flyloft.catalog-cache { prewarm.enabled: false, shadow.enabled: false }\n");
     Sandbox sandbox = stacks.start("groups", "--conf", conf.toString());
     List<SimulatedAgent> agents = enrol(sandbox);
     Side many =
