@@ -56,19 +56,14 @@ record Suspects(
     if (input == null) {
       return true;
     }
-    Watch.Needs needs = Watch.of(input).needs();
-    World world =
-        needs == Watch.Needs.NOTHING
-            ? anyNode
-            : compiler.lastRequest(row.certname()).map(compiler::world).orElse(anyNode);
-    if (needs == Watch.Needs.THE_NODE) {
+    if (Watch.of(input).needs() == Watch.Needs.THE_NODE) {
+      World world = compiler.lastRequest(row.certname()).map(compiler::world).orElse(anyNode);
       // Or each change of a group would have the ENC asked about every node.
       world.classified().classifying().useLastEncAnswers();
+      return world.firstChange(List.of(input)).isEmpty();
     }
-    boolean holds = world.firstChange(List.of(input)).isEmpty();
-    if (needs != Watch.Needs.THE_NODE) {
-      holdsByDigest.put(row.digest(), holds);
-    }
+    boolean holds = anyNode.firstChange(List.of(input)).isEmpty();
+    holdsByDigest.put(row.digest(), holds);
     return holds;
   }
 }

@@ -17,8 +17,6 @@ record Watch(List<String> topics, Needs needs) {
   enum Needs {
     /** The input says all, so any world will do. */
     NOTHING,
-    /** The request of any one of the nodes that have this very input. */
-    A_REQUEST,
     /** The node's own facts and certificate. */
     THE_NODE
   }
@@ -43,7 +41,6 @@ record Watch(List<String> topics, Needs needs) {
   private static Watch of(Input.Type type, Input input) {
     return switch (type) {
       case RUNTIME, CODE, CODE_METADATA -> new Watch(List.of(CODE), Needs.NOTHING);
-      case CODE_ID -> input.digest().isEmpty() ? NONE : new Watch(List.of(CODE), Needs.A_REQUEST);
       case EXPORTS ->
           new Watch(
               input.keys().stream().map(key -> Exports.topic(key.get(0))).distinct().toList(),
