@@ -189,7 +189,7 @@ class EncTest {
   @Test
   void answersAreReadAsPuppetReadsThem() {
     String yaml =
-        "\uFEFF---\r\n:classes:\r\n  ::Zebra:\r\n  apache: {mode: 0755, ssl: &x yes}\r\n"
+        "\uFEFF---\r\n:classes:\r\n  '::Zebra':\r\n  apache: {mode: 0755, ssl: &x yes}\r\n"
             + "parameters: {same: *x}\r\nenvironment: test\r\nother: ignored\r\n";
     Classification answer = EncAnswer.parse(yaml.getBytes(UTF_8));
 
