@@ -48,7 +48,7 @@ module Flyloft
 
     # Fills in the levels' variables as Puppet does those of paths, and again whenever one of them changes.
     class Levels < Lookup::HieraConfig
-      FROZEN = %w[facts trusted server_facts].freeze
+      RESERVED = %w[facts trusted server_facts].freeze
 
       def initialize(session) # rubocop:disable Lint/MissingSuper
         @session = session
@@ -61,33 +61,14 @@ module Flyloft
         end
       end
 
-      # Puppet digs for each variable again at every lookup. These change only if a parameter hides them.
+      # Puppet digs for each variable again at every lookup, though no code can change or hide the reserved ones.
       def scope_interpolations_stable?(invocation)
-        scope = invocation.scope
-        return true if @roots && untraced { @roots.all? { |name, value| scope[name].equal?(value) } }
+        return true if @settled
 
-        stable = super
-        names = @scope_interpolations.map { |_, root| root }
-        @roots = stable && (names - FROZEN).empty? && untraced { names.to_h { |name| [name, scope[name]] } }
-        stable
+        super.tap { |stable| @settled = stable && @scope_interpolations.all? { |_, root| RESERVED.include?(root) } }
       end
 
       def find_line_matching(*); end
-
-      private
-
-      # The tracer has already noted the parts that the levels use.
-      def untraced
-        trace = Trace.current if defined?(Flyloft::Trace)
-        return yield if !trace || trace.muted
-
-        begin
-          trace.muted = true
-          yield
-        ensure
-          trace.muted = false
-        end
-      end
     end
 
     # Keeps a sensitive value out of the rest of an explanation.

@@ -111,9 +111,10 @@ class LookupIT {
   }
 
   @Test
-  void aParameterThatHidesTheFactsMovesTheLevelsAsItDoesPaths() {
+  void aLocalVariableMovesALevelAsItDoesAPath() {
+    hiera.put(new Level("it/role/%{role}", 8003, ""));
     hiera.put(datum("it/role/web", "who", "'w'"), datum("it/role/db", "who", "'d'"));
-    String hidden = "with({'role' => 'db'}) |$facts| { lookup('who') }";
+    String hidden = "with('db') |$role| { lookup('who') }";
     Scratch web = web(show("[lookup('who'), lookup('who'), " + hidden + ", lookup('who')].join"));
     web.assertMissThenHit("new", "wwdw");
     web.facts.put("uptime_seconds", 5);
