@@ -61,13 +61,16 @@ module Flyloft
     def visit_other(node)
       Syntax.statements(node)[0...-1].each { |statement| @discarded[statement] = true }
       @definitions << node if node.first == :def
-      return visit_assignment(node) if node.first == :assign && Syntax.token?(node[1], :@ident) && !scope?(node[1])
+      return visit_assignment(node) if node.first == :assign && Syntax.token?(node[1], :@ident)
 
       node.each { |child| visit(child) }
     end
 
     def visit_assignment(node)
-      held = @discarded[node] && chain(node[2])
+      # After scope = closure_scope, the scope still goes by a name that is watched.
+      return if @discarded[node] && named_scope?(node[1]) && named_scope?(node[2])
+
+      held = @discarded[node] && !named_scope?(node[1]) && chain(node[2])
       held && held.root != :local ? @aliases << [node[1][1][1], held] : visit(node[2])
     end
 

@@ -47,6 +47,9 @@ module Flyloft
       # validate_x509_rsa_key_pair() in stdlib 8 and 9, which checks a signature and no date
       '0807b205facb19039a529d9dfdb5b97fcec606937d8e37cec1873c63dfc70065' => nil,
       '331721f2b0d146b0d267f52d8f633de87197e7b788e6ad4a1eb017abe56d559b' => nil,
+      # stdlib 8's validate_integer() and validate_numeric(), which JRuby 9.3's Ripper cannot parse
+      '18f78c0097cab9336162e329ba2dbcbb23b9e4267667dff2e236cf51d2fd5167' => nil,
+      '50a32e46bfa51b05e475df13356edc72f765745a216e20b27de9e8b15e9949a5' => nil,
       # stdlib 8's fqdn_rotate(), whose rand is seeded
       '2a4d394def0c911d2451795188a652d72039f8d9bc8bf2b69fec56e9d4ec8e5d' => nil
     }.freeze
