@@ -75,6 +75,15 @@ class CompileHistoryTest {
   }
 
   @Test
+  void eachKindOfReadHasItsOwnName() {
+    List<String> kinds = List.of("var", "ivar", "hidden", "has", "keys", "in", "prefix", "bound");
+
+    assertThat(kinds.stream().map(kind -> Readings.variable(List.of(kind, "facts", "os"))))
+        .doesNotHaveDuplicates()
+        .allMatch(name -> name.contains("facts.os"));
+  }
+
+  @Test
   void costsAreRankedAndMinorCausesBecomeOne() {
     List<String> many = IntStream.range(0, 300).mapToObj(n -> "file" + n).toList();
     DATABASE.run(

@@ -99,7 +99,7 @@ class ExplainIT {
     assertThat(explainAfterAsking(site).path("uncacheable").asText())
         .contains("reads the clock", "manifests/site.pp:2");
 
-    site.write("manifests/site.pp", "\n\n$count = size($facts)");
+    site.write("manifests/site.pp", "\n\n$text = String($facts)");
     site.ask();
     site.facts.put("uptime_seconds", 1);
     JsonNode explanation = explainAfterAsking(site);

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestInstance.Lifecycle;
@@ -178,6 +179,7 @@ class ImpactIT {
   }
 
   @Test
+  @Tag("full")
   void anExportReachesItsCollector() {
     merge("modules/db/manifests/init.pp", DB.formatted("renamed"), "db watch", "db watch");
   }
@@ -268,6 +270,7 @@ class ImpactIT {
   }
 
   @Test
+  @Tag("full")
   void aCatalogThatIsNotCachedIsCompiledFirst() {
     fleet.run();
     fleet.api("POST", "/cache/drop", Map.of("node", fleet.certname("db")));
@@ -282,6 +285,7 @@ class ImpactIT {
   }
 
   @Test
+  @Tag("full")
   void uncacheableNodesAreCompiledOnlyWhenAsked() {
     Fleet clocks = new Fleet(sandbox, "clock");
     clocks.deploy(Map.of("manifests/site.pp", "$now = Timestamp()\nnotify { 'a': }"));

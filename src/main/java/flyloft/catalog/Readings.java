@@ -108,11 +108,17 @@ record Readings(ThisServer server, World world, JsonNode facts) {
     return new Reading(Input.Type.HIERA.label, name, answers.hashCode(), null);
   }
 
-  private static String variable(List<String> key) {
+  /** The kinds are those of {@link TopScope#digest}. */
+  static String variable(List<String> key) {
     String path = String.join(".", key.subList(1, key.size()));
     return switch (key.get(0)) {
       case "var" -> "$" + path;
       case "ivar" -> "@" + path;
+      case "hidden" -> "facts that a template calls @" + path;
+      case "has" -> "the type of $" + path;
+      case "keys" -> "the keys of $" + path;
+      case "in" -> "whether there is $" + path;
+      case "prefix" -> "$" + path + "*";
       case "bound" -> "defined($" + path + ")";
       default -> "every variable";
     };
@@ -123,7 +129,7 @@ record Readings(ThisServer server, World world, JsonNode facts) {
     for (int at = 1; at < key.size(); at++) {
       value = at == 1 && key.get(1).equals("facts") ? facts : value.path(key.get(at));
     }
-    if (!value.isObject()) {
+    if (!value.isObject() || !key.get(0).matches("var|ivar|all")) {
       return null;
     }
     Map<String, Integer> marks = new HashMap<>();
