@@ -14,11 +14,11 @@ record DocumentStore(String kind) {
   record Written(String certname, long revision, boolean exists) {}
 
   /** A version's rows are all visible once it is, as its writer holds the topic to its commit. */
-  List<Written> writtenAfter(Handle db, long revision) {
+  List<Written> writtenFrom(Handle db, long revision) {
     return db.select(
             """
             SELECT certname, revision, sealed IS NOT NULL AS present FROM node_document
-            WHERE kind = ? AND revision > ?
+            WHERE kind = ? AND revision >= ?
             """,
             kind,
             revision)
@@ -66,7 +66,7 @@ record DocumentStore(String kind) {
             """)
         .bind("kind", kind)
         .bind("certname", certname)
-        .bind("revision", ChangeStore.publish(tx, kind))
+        .bind("revision", ChangeStore.publishUnique(tx, kind))
         .bind("sealed", sealed)
         .execute();
   }

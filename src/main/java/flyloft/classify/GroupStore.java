@@ -7,7 +7,9 @@ import flyloft.http.Json;
 import flyloft.secrets.Keyring;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -16,48 +18,49 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 record GroupStore(Keyring keyring) {
   static final String TOPIC = "groups";
 
-  /** The groups at one version. */
-  record Stored(long version, GroupTree tree) {
-    static final Stored NONE = new Stored(0, GroupTree.EMPTY);
+  /** The groups at one version, and the version at which each was written. */
+  record Stored(long version, GroupTree tree, Map<UUID, Long> revisions) {
+    static final Stored NONE = new Stored(0, GroupTree.EMPTY, Map.of());
   }
-
-  private record Row(long version, List<Group> group) {}
 
   /** Writers take turns, as each checks the whole tree. Readers do not wait. */
   static void lock(Handle tx) {
     tx.execute("LOCK TABLE node_group IN EXCLUSIVE MODE");
   }
 
-  /** Decrypts only the groups that have changed since {@code known}. */
+  /** Decrypts only the groups that differ from {@code known}, which a restore makes older ones. */
   Stored read(Handle db, Stored known) {
-    List<Row> rows =
+    List<UUID> ids = List.copyOf(known.revisions.keySet());
+    List<Group> groups = new ArrayList<>();
+    Map<UUID, Long> revisions = new HashMap<>();
+    long version =
         db.createQuery(
                 """
-                SELECT version, id, CASE WHEN revision > :known OR version < :known THEN sealed END AS sealed
-                FROM change_version LEFT JOIN node_group ON true WHERE topic = :topic
+                SELECT version, id, revision, CASE WHEN revision IS DISTINCT FROM seen THEN sealed END AS sealed
+                FROM change_version LEFT JOIN (
+                  node_group LEFT JOIN unnest(CAST(:ids AS uuid[]), :revisions) AS known (id, seen) USING (id)
+                ) ON true
+                WHERE topic = :topic
                 """)
-            .bind("known", known.version)
+            .bindArray("ids", String.class, ids.stream().map(UUID::toString).toList())
+            .bindArray("revisions", Long.class, ids.stream().map(known.revisions::get).toList())
             .bind("topic", TOPIC)
-            .map(
-                (row, unused) -> {
+            .reduceResultSet(
+                0L,
+                (earlier, row, unused) -> {
                   UUID id = row.getObject("id", UUID.class);
-                  byte[] sealed = row.getBytes("sealed");
-                  return new Row(
-                      row.getLong("version"),
-                      id == null
-                          ? List.of()
-                          : List.of(sealed == null ? known.tree.get(id) : unseal(id, sealed)));
-                })
-            .list();
-    List<Group> groups = new ArrayList<>();
-    rows.forEach(row -> groups.addAll(row.group));
-    return rows.isEmpty()
-        ? Stored.NONE
-        : new Stored(rows.get(0).version, known.tree.replacedBy(groups));
+                  if (id != null) {
+                    byte[] sealed = row.getBytes("sealed");
+                    groups.add(sealed == null ? known.tree.get(id) : unseal(id, sealed));
+                    revisions.put(id, row.getLong("revision"));
+                  }
+                  return row.getLong("version");
+                });
+    return new Stored(version, known.tree.replacedBy(groups), revisions);
   }
 
   void write(Handle tx, List<Group> changed, List<Group> removed) {
-    long revision = ChangeStore.publish(tx, TOPIC);
+    long revision = ChangeStore.publishUnique(tx, TOPIC);
     PreparedBatch batch =
         tx.prepareBatch(
             """

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.classify.DocumentStore.Written;
-import flyloft.db.ChangeStore;
 import flyloft.db.Database;
 import flyloft.db.Versions;
 import flyloft.secrets.Keyring;
@@ -26,7 +25,6 @@ final class NodeDocuments {
   private final Database database;
   private final Keyring keyring;
   private final DocumentStore store;
-  private final Map<String, Written> index = new ConcurrentHashMap<>();
   private final Cache<Written, String> texts =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -36,6 +34,8 @@ final class NodeDocuments {
 
   /** The index holds all that was written up to here. Written under this object's lock. */
   private volatile long version;
+
+  private volatile Map<String, Written> index = new ConcurrentHashMap<>();
 
   NodeDocuments(String kind, Database database, Keyring keyring) {
     this.database = database;
@@ -67,19 +67,24 @@ final class NodeDocuments {
   }
 
   private synchronized void catchUp(Handle db) {
-    long now = ChangeStore.version(db, store.kind());
-    // A database that was restored from a backup has gone back.
-    boolean anew = now < version;
-    List<Written> changes = store.writtenAfter(db, anew ? 0 : version);
-    if (anew) {
-      version = 0;
-      index.clear();
+    List<Written> changes = store.writtenFrom(db, version);
+    // Only the last write that was seen proves that the database was not restored since.
+    if (changes.stream().anyMatch(written -> written.revision() == version)) {
+      enter(changes, index);
+    } else {
+      Map<String, Written> anew = new ConcurrentHashMap<>();
+      changes = version == 0 ? changes : store.writtenFrom(db, 0);
+      enter(changes, anew);
+      index = anew;
       texts.invalidateAll();
     }
+    version = changes.stream().mapToLong(Written::revision).max().orElse(0);
+  }
+
+  private static void enter(List<Written> changes, Map<String, Written> into) {
     for (Written written : changes) {
-      index.compute(written.certname(), (name, old) -> written.exists() ? written : null);
+      into.compute(written.certname(), (name, old) -> written.exists() ? written : null);
     }
-    version = now;
   }
 
   Optional<String> find(Handle db, String certname) {

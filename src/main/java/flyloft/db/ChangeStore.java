@@ -24,6 +24,23 @@ public final class ChangeStore {
         .one();
   }
 
+  /**
+   * As {@link #publish}, but the version leaps to the clock's microseconds. So even after a restore
+   * or a failover has lost it, it never comes again with other data.
+   */
+  public static long publishUnique(Handle db, String topic) {
+    return db.createQuery(
+            """
+            INSERT INTO change_version VALUES (:topic, extract(epoch FROM clock_timestamp()) * 1000000)
+            ON CONFLICT (topic) DO UPDATE
+            SET version = greatest(change_version.version + 1, excluded.version)
+            RETURNING version, pg_notify('flyloft', '')
+            """)
+        .bind("topic", topic)
+        .mapTo(long.class)
+        .one();
+  }
+
   /** 0 for a topic that was never published. */
   public static long version(Handle db, String topic) {
     return db.createQuery("SELECT version FROM change_version WHERE topic = :topic")
