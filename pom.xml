@@ -81,6 +81,17 @@
       <version>1.2.3</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
@@ -357,6 +368,10 @@
               </artifactSet>
               <!-- The host's classes win, and it has older copies of several of these. -->
               <relocations>
+                <relocation>
+                  <pattern>com.cronutils.</pattern>
+                  <shadedPattern>flyloft.shaded.com.cronutils.</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.ethlo.</pattern>
                   <shadedPattern>flyloft.shaded.com.ethlo.</shadedPattern>

@@ -1,13 +1,15 @@
 (ns flyloft.routes-service
   "Mounts Flyloft's own routes behind auth.conf, and opens its extra ports. It is apart from
   flyloft-service because it needs the CA, which in turn needs that service."
-  (:require [flyloft.listeners :as listeners]
+  (:require [flyloft.events :as events]
+            [flyloft.listeners :as listeners]
             [flyloft.ring :as ring]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [maybe-get-service]])
   (:import (flyloft.api Api)
            (flyloft.hiera.lookup LookupRoute)
-           (flyloft.host Flyloft PuppetDbApi)
+           (flyloft.host EventPump Flyloft PuppetDbApi)
+           (flyloft.jobs JobServer)
            (flyloft.pdb Entrance Listener PdbStatus RawPath)))
 
 (defn- answer [^PuppetDbApi api entrance request]
@@ -25,6 +27,15 @@
     {:state (if (get details "read_db_up?") :running :error)
      :status (into {} details)}))
 
+(def ^:private most-log-followers 200)
+
+(defn- streaming
+  "A Ring handler for routes that may answer with events. `pumps` collects what stop has to close."
+  [pumps thread-name most handle]
+  (let [pump (EventPump. thread-name (int most))]
+    (swap! pumps conj pump)
+    #(events/response->ring pump (handle (ring/ring->request %)))))
+
 (defservice flyloft-routes-service
   {:required [[:FlyloftService get-flyloft]
               [:CaService get-auth-handler]
@@ -32,7 +43,8 @@
               [:WebserverService add-ring-handler]]
    :optional [FilesystemWatchService]}
   (init [_ context]
-    (let [^Flyloft flyloft (get-flyloft)]
+    (let [^Flyloft flyloft (get-flyloft)
+          pumps (atom [])]
       (when (.servesMetrics flyloft)
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.metrics flyloft (ring/ring->request %))))
                           "/flyloft/metrics"
@@ -42,12 +54,17 @@
                           "/flyloft/lookup/v1"
                           {:normalize-request-uri true}))
       (when-let [^Api api (.orElse (.api flyloft) nil)]
-        (add-ring-handler (with-raw-path (get-auth-handler) #(ring/response->ring (.handle api (ring/ring->request %))))
+        (add-ring-handler (with-raw-path (get-auth-handler)
+                                         (streaming pumps "flyloft-followers" most-log-followers #(.handle api %)))
                           "/flyloft/api"))
+      (when-let [^JobServer jobs (.orElse (.jobs flyloft) nil)]
+        (add-ring-handler ((get-auth-handler) (streaming pumps "flyloft-agents" (.maxAgents jobs) #(.handle jobs %)))
+                          "/flyloft/agent"
+                          {:normalize-request-uri true}))
       (when-let [api (.orElse (.puppetDb flyloft) nil)]
         (add-ring-handler (with-raw-path (get-auth-handler) #(answer api Entrance/HOST %)) "/pdb")
-        (register-status PdbStatus/SERVICE PdbStatus/VERSION 1 (fn [_level] (pdb-status api)))))
-    (assoc context :servers (atom [])))
+        (register-status PdbStatus/SERVICE PdbStatus/VERSION 1 (fn [_level] (pdb-status api))))
+      (assoc context :servers (atom []) :pumps @pumps)))
   ;; By now the server's certificate and the CRL are on disk, whichever CA made them.
   (start [this context]
     (when-let [^PuppetDbApi api (.orElse (.puppetDb ^Flyloft (get-flyloft)) nil)]
@@ -59,4 +76,5 @@
     context)
   (stop [_ context]
     (run! listeners/close! (some-> (:servers context) deref))
-    (dissoc context :servers)))
+    (run! #(.close ^EventPump %) (:pumps context))
+    (dissoc context :servers :pumps)))

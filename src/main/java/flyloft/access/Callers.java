@@ -67,6 +67,18 @@ public record Callers(Database database) {
                             TeamStore.grantsOf(db, token.user()))));
   }
 
+  /** For work that a user has left to be done later. Empty unless they are still enabled. */
+  public Optional<Caller> onBehalfOf(String name, String via) {
+    return database.query(
+        db ->
+            UserStore.find(db, name)
+                .filter(user -> !user.disabled() && !user.missing())
+                .map(
+                    user ->
+                        new Caller(
+                            new Actor(name, via, ""), name, null, TeamStore.grantsOf(db, name))));
+  }
+
   public Optional<Caller> byCertificate(Client client) {
     if (!client.authenticated()) {
       return Optional.empty();

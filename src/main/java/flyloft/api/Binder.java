@@ -78,7 +78,7 @@ public final class Binder {
     }
   }
 
-  static <T> T bind(Class<T> record, JsonNode json) {
+  public static <T> T bind(Class<T> record, JsonNode json) {
     return record(record, json, "");
   }
 

@@ -18,6 +18,9 @@ final class CommandGroups {
       case "key" -> "Lists and declares keys.";
       case "model" -> "Says what a key's values must look like.";
       case "mismatch" -> "Cached catalogs that differed from a fresh compile.";
+      case "job" -> "Runs jobs on nodes. See docs/jobs.md.";
+      case "definition" -> "Says what jobs there are.";
+      case "schedule" -> "Starts jobs at set times.";
       case "server" -> "Lists the servers.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";

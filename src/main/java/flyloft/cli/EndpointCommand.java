@@ -18,6 +18,7 @@ import flyloft.endpoints.Services;
 import flyloft.hiera.Hiera;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
+import flyloft.jobs.Job;
 import flyloft.manifests.Manifests;
 import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
@@ -64,6 +65,10 @@ final class EndpointCommand implements Callable<Integer> {
     }
     if (endpoint.hasOutput()) {
       addOption("--fields", String.class, "The fields to show, with commas.");
+    }
+    if (endpoint.output() == Job.class && endpoint.shape() != Shape.LIST) {
+      addOption(
+          JobFollowing.OPTION, boolean.class, "Prints its log, and fails unless it succeeds.");
     }
     addOption("--json", boolean.class, "Prints JSON.");
   }
@@ -148,6 +153,14 @@ final class EndpointCommand implements Callable<Integer> {
         printer.list(consumer -> forEachItem(services, input, consumer));
       } else {
         Object result = run(services, input, new Paging(Paging.USUAL, null));
+        if (result instanceof Job job && option(JobFollowing.OPTION, false)) {
+          CommandLine line = spec.commandLine();
+          Job ended =
+              JobFollowing.follow(
+                  services, job, option("--json", false) ? line.getErr() : line.getOut());
+          printer.one(ended);
+          return ended.state() == Job.State.SUCCEEDED ? 0 : 1;
+        }
         if (endpoint.hasOutput()) {
           printer.one(result);
         }

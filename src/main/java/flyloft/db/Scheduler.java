@@ -25,7 +25,7 @@ public final class Scheduler implements AutoCloseable {
     this.database = database;
   }
 
-  private static ScheduledExecutorService thread(String name) {
+  public static ScheduledExecutorService thread(String name) {
     return Executors.newSingleThreadScheduledExecutor(
         work -> {
           Thread thread = new Thread(work, name);

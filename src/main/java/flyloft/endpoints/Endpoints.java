@@ -29,6 +29,8 @@ public final class Endpoints {
             ClassificationEndpoints.all(),
             ExternalDataEndpoints.all(),
             HieraLookupEndpoints.all(),
+            JobDefinitionEndpoints.all(),
+            JobEndpoints.all(),
             ServerEndpoints.all(),
             UserEndpoints.all(),
             TeamEndpoints.all(),

@@ -14,6 +14,7 @@ import flyloft.config.Settings;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
 import flyloft.endpoints.Endpoints;
+import flyloft.endpoints.JobOrders;
 import flyloft.endpoints.Services;
 import flyloft.forwarding.Forwarding;
 import flyloft.hiera.Hiera;
@@ -25,6 +26,8 @@ import flyloft.impact.Analyst;
 import flyloft.impact.ImpactSettings;
 import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
+import flyloft.jobs.JobServer;
+import flyloft.jobs.JobSettings;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
@@ -32,6 +35,7 @@ import flyloft.secrets.Keyring;
 import flyloft.secrets.Secrets;
 import flyloft.signin.SignIn;
 import flyloft.signin.SignInSettings;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
 import java.time.Clock;
@@ -61,6 +65,7 @@ public final class Flyloft implements AutoCloseable {
   private final LookupRoute lookups;
   private final Optional<PuppetDbApi> puppetDb;
   private final Optional<Api<Services>> api;
+  private final Optional<JobServer> jobs;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
   private volatile Optional<Administration> caAdministration = Optional.empty();
@@ -122,18 +127,19 @@ public final class Flyloft implements AutoCloseable {
                           queries,
                           forwarding)))
               : Optional.empty();
-      api =
-          wireApi(
-              new Services(
-                  settings,
-                  database,
-                  keyring,
-                  inventory,
-                  queries,
-                  runs.manifests(),
-                  runs.classifier(),
-                  hiera,
-                  this::caAdministration));
+      Services services =
+          new Services(
+              settings,
+              database,
+              keyring,
+              inventory,
+              queries,
+              runs.manifests(),
+              runs.classifier(),
+              hiera,
+              this::caAdministration);
+      api = wireApi(services);
+      jobs = wireJobs(services);
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
       SavedSettings.write(settings, puppet);
@@ -172,6 +178,25 @@ public final class Flyloft implements AutoCloseable {
   /** /flyloft/lookup. Empty unless Hiera is switched on. */
   public Optional<LookupRoute> lookups() {
     return Optional.of(lookups).filter(route -> settings.flag("hiera.enabled"));
+  }
+
+  private Optional<JobServer> wireJobs(Services services) {
+    if (!JobSettings.from(settings).enabled()) {
+      return Optional.empty();
+    }
+    JobServer server =
+        lifetime.add(new JobServer(JobOrders.jobs(services), puppet.get("certname")));
+    GaugeWithCallback.builder()
+        .name("flyloft_job_agents")
+        .help("Job agents that are connected to this server")
+        .callback(gauge -> gauge.call(server.connectedAgents()))
+        .register(metrics);
+    return Optional.of(server);
+  }
+
+  /** /flyloft/agent. Empty unless jobs are switched on. */
+  public Optional<JobServer> jobs() {
+    return jobs;
   }
 
   /** /flyloft/api. Empty unless it is switched on. */

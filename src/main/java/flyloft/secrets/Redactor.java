@@ -17,6 +17,9 @@ import java.util.stream.Stream;
  * query, without secrets, Sensitive values and the characters that Postgres cannot hold.
  */
 public final class Redactor {
+  /** No shorter text is taken for a secret. */
+  public static final int SHORTEST = Fitness.SHORTEST;
+
   public static final String MARKER = "[redacted]";
 
   /** Knows no secret. Its copies are what a compile's queries get. */
@@ -63,7 +66,7 @@ public final class Redactor {
     return new Patterns(secrets.flatMap(secret -> Spellings.of(secret, learned).stream()));
   }
 
-  Redactor and(Redactor other) {
+  public Redactor and(Redactor other) {
     return new Redactor(Stream.concat(patterns.stream(), other.patterns.stream()).toList());
   }
 

@@ -1,12 +1,18 @@
 package flyloft.secrets;
 
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * Redacts a text that comes in chunks, with the same result as {@link Redactor#text}. It holds back
  * only an end that could be the start of a secret. Not for use by several threads.
  */
 public final class StreamRedactor {
+  /** What it holds back. Keep it as safe as a secret. */
+  public record Held(String text, List<Integer> carried, boolean afterMarker) {
+    public static final Held NOTHING = new Held("", List.of(), false);
+  }
+
   private final Redactor redactor;
   private String halfCharacter = "";
   private String held = "";
@@ -18,6 +24,19 @@ public final class StreamRedactor {
 
   public StreamRedactor(Redactor redactor) {
     this.redactor = redactor;
+  }
+
+  /** Goes on where another one stopped, maybe on another server. */
+  public StreamRedactor(Redactor redactor, Held earlier) {
+    this(redactor);
+    held = earlier.text;
+    earlier.carried.forEach(carried::set);
+    afterMarker = earlier.afterMarker;
+  }
+
+  /** After a chunk that ended with a whole character. */
+  public Held held() {
+    return new Held(held, carried.stream().boxed().toList(), afterMarker);
   }
 
   /** Returns what is now safe to pass on, which may be nothing. */
