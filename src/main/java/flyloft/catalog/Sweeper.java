@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -108,7 +109,8 @@ final class Sweeper {
 
   private void sweep(Followed environment, Target target, Map<String, Long> versions) {
     Set<String> changed = new HashSet<>(versions.keySet());
-    changed.removeIf(topic -> versions.get(topic).equals(environment.sweptVersions.get(topic)));
+    changed.removeIf(
+        topic -> Objects.equals(versions.get(topic), environment.sweptVersions.get(topic)));
     boolean deployed = !environment.seenCode.equals(environment.sweptCode);
     if (deployed) {
       changed.add(Watch.CODE);

@@ -79,13 +79,7 @@ final class AgentRuns {
     rubyClassifier = new RubyClassifier(bridge, classifier, outages);
     bridge.connect(rubyClassifier);
 
-    boolean files = settings.flag("files.enabled");
-    features.put("files", () -> files ? "on" : "off");
-    if (files) {
-      new FileRoutes(puppet, environments).register(router);
-      new StaticContent(host.config()).register(router);
-    }
-
+    serveFiles(settings, puppet, environments, host);
     features.put("hiera", () -> settings.flag("hiera.enabled") ? "on" : "off");
     bridge.connect(new RubyHiera(hiera, outages));
 
@@ -120,12 +114,7 @@ final class AgentRuns {
         "flyloft_reports_waiting",
         "Stored reports that await Ruby processors",
         processors::waiting);
-
-    scheduler.onThisServer("replay-spool", Duration.ofSeconds(1), inventory::replaySpool);
-    gauge("flyloft_spooled", "Commands that await the database", inventory.spool()::waiting);
-    Retention retention =
-        new Retention(RetentionSettings.from(settings), database, Clock.systemUTC());
-    scheduler.oncePerCluster("retention", retention.settings().interval(), retention::runAll);
+    scheduleUpkeep(settings, database, inventory, scheduler);
 
     CatalogCache cache = new CatalogCache(cached, database, keyring, Clock.systemUTC());
     ThisServer server =
@@ -171,6 +160,25 @@ final class AgentRuns {
       background = Optional.of(upkeep.compiler());
       upkeep.start();
     }
+  }
+
+  private void serveFiles(
+      Settings settings, PuppetSettings puppet, Environments environments, Host host) {
+    boolean files = settings.flag("files.enabled");
+    features.put("files", () -> files ? "on" : "off");
+    if (files) {
+      new FileRoutes(puppet, environments).register(router);
+      new StaticContent(host.config()).register(router);
+    }
+  }
+
+  private void scheduleUpkeep(
+      Settings settings, Database database, Inventory inventory, Scheduler scheduler) {
+    scheduler.onThisServer("replay-spool", Duration.ofSeconds(1), inventory::replaySpool);
+    gauge("flyloft_spooled", "Commands that await the database", inventory.spool()::waiting);
+    Retention retention =
+        new Retention(RetentionSettings.from(settings), database, Clock.systemUTC());
+    scheduler.oncePerCluster("retention", retention.settings().interval(), retention::runAll);
   }
 
   private static String exportsState(Settings settings, PuppetSettings puppet) {
