@@ -127,6 +127,22 @@ class ClassificationIT {
 
   @Test
   @Tag("full")
+  void puppetLookupSeesTheGroupsEnvironmentVariablesAndData() {
+    Scratch node = site.node("looked-up.example.test");
+    site.group(
+        "Sought",
+        node,
+        "'variables': {'tier': 'gold'}, 'config_data': {'app': {'word': '%{tier} %{environment}'}}");
+    node.ask().orThrow();
+
+    Outcome run =
+        sandbox.demo(
+            "lookup", "--compile", "--node_terminus", "flyloft", "--node", node.node, "app::word");
+    assertThat(run.orThrow().output()).contains("gold " + node.environment);
+  }
+
+  @Test
+  @Tag("full")
   void aClientThatChecksItsEnvironmentIsNeverServedAnothersCatalog() {
     Scratch node = site.node(Scratch.NODE);
     site.group("Elsewhere", node, "'classes': {'app': {}}");

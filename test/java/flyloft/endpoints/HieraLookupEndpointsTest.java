@@ -15,6 +15,7 @@ import flyloft.http.Json;
 import flyloft.http.Precondition;
 import flyloft.inventory.Facts;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -85,6 +86,34 @@ class HieraLookupEndpointsTest {
   void aTrialTakesFactsAndVariables() {
     String asked = "{'key': 'app::port', 'facts': {'role': 'db'}, 'variables': {'tier': 'gold'}}";
     assertThat(ADMIN.send("POST /hiera/lookup", asked).ok().path("value").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void explainKnowsWhatGroupsAndExternalDataGiveNow() {
+    String text = "'%{environment} %{zone} %{pin} %{trusted.external.rack}'";
+    API.services.hiera().save(Actor.SYSTEM, "", List.of(Edit.put(datum("common", "b::c", text))));
+    ObjectNode trusted = Json.MAPPER.createObjectNode().put("certname", "web2");
+    API.services
+        .inventory()
+        .saveLive(
+            new Facts("web2", trusted.objectNode(), trusted, Instant.now()).toCommand("old", "s"));
+    String explain = "GET /hiera/explain?node=web2&key=b::c";
+    assertThat(ADMIN.send(explain).ok().path("value").asText()).isEqualTo("old   ");
+
+    String group =
+        """
+        {'name': 'Two', 'pins': ['web2'], 'environment': 'next', 'unchecked': true, 'config_data': {'b': {'c': 1}},
+         'variables': {'zone': 'north', 'pin': {'__ptype': 'Sensitive', '__pvalue': '1234'}}}
+        """;
+    ADMIN.send("POST /groups", group).ok();
+    ADMIN.send("PUT /external-data/web2", "{'data': {'rack': 'r7'}}").ok();
+
+    JsonNode answer = ADMIN.send(explain).ok();
+    assertThat(answer.path("value").asText()).isEqualTo("next north [redacted] r7");
+    assertThat(answer.path("notes").toString()).contains("config_data b::c, which comes first");
+    assertThat(API.user("no-groups", "hiera:read", "nodes:read").send(explain).ok().toString())
+        .contains("only with groups:read")
+        .doesNotContain("north");
   }
 
   @Test

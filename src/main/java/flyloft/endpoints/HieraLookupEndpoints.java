@@ -9,14 +9,13 @@ import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
 import flyloft.api.Route;
-import flyloft.catalog.LastLevels;
 import flyloft.hiera.KeyAccess;
 import flyloft.hiera.lookup.HieraExplanation;
 import flyloft.hiera.lookup.Trial;
 import flyloft.hiera.lookup.Variables;
 import flyloft.http.Json;
 import flyloft.http.Problem;
-import flyloft.inventory.Facts;
+import flyloft.nodes.Node;
 import flyloft.nodes.NodeListStore;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ final class HieraLookupEndpoints {
   static final String MERGE =
       "first, unique, hash, deep, or a hash with 'strategy' and its options. By default, the"
           + " key's own.";
-  static final String VARIABLES = "Top-scope variables that manifests or an ENC set, as a hash.";
+  static final String VARIABLES = "Top-scope variables that manifests set, as a hash.";
 
   private record OfNode(
       @Doc(NODE + " It also needs nodes:read.") String node,
@@ -59,16 +58,10 @@ final class HieraLookupEndpoints {
   }
 
   private static HieraExplanation explain(Services services, Call call, OfNode in) {
-    String node = new NodeListStore(Scopes.readable(services, call, null)).get(in.node).name();
-    Facts facts =
-        services
-            .inventory()
-            .findFacts(node)
-            .orElseThrow(() -> Problem.notFound("The node '" + node + "' has sent no facts"));
-    Map<String, String> last = LastLevels.variables(services.database(), services.keyring(), node);
-    Variables variables =
-        new Variables(facts.values(), facts.trusted(), hash("variables", in.variables), last);
-    return attempt(services, call, variables, in.key, in.merge);
+    Node node = new NodeListStore(Scopes.readable(services, call, null)).get(in.node);
+    ExplainedNode explained = new ExplainedNode(services, call.caller(), node);
+    Variables variables = explained.variables(hash("variables", in.variables));
+    return attempt(services, call, variables, in.key, in.merge).noting(explained.notes(in.key));
   }
 
   private static HieraExplanation lookup(Services services, Call call, WithFacts in) {

@@ -111,7 +111,9 @@ public final class Flyloft implements AutoCloseable {
               metrics,
               lifetime);
       startImpact(hiera, inventory);
-      lookups = new LookupRoute(hiera.snapshots()::current, this::isServer, inventory::findFacts);
+      lookups =
+          new LookupRoute(
+              hiera.snapshots()::current, this::isServer, inventory::findFacts, runs.classifier());
       String pdbState = PuppetDbApi.state(settings);
       puppetDb =
           pdbState.equals("on")

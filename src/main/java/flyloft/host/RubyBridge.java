@@ -87,6 +87,7 @@ public final class RubyBridge {
         scripts.add(script("secrets"));
       }
       if (Classifier.isEnabled(settings)) {
+        scripts.add(script("classified_node"));
         scripts.add(script("classification"));
       }
       if (settings.flag("exports.enabled")) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Doc;
 import flyloft.secrets.Redactor;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What Flyloft's levels answer to a lookup, and why. */
@@ -32,6 +33,11 @@ public record HieraExplanation(
       Part part,
       @Doc("As it is stored.") @Nullable JsonNode value,
       String template) {}
+
+  public HieraExplanation noting(List<String> more) {
+    List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
+    return new HieraExplanation(key, outcome, value, merge, levels, all);
+  }
 
   /** A fact that a level or a value names may be a secret. */
   public HieraExplanation redacted(Redactor redactor) {

@@ -2,6 +2,8 @@ package flyloft.hiera.lookup;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import flyloft.classify.Classification;
+import flyloft.classify.Classifier;
 import flyloft.hiera.Snapshot;
 import flyloft.http.Client;
 import flyloft.http.Failures;
@@ -10,6 +12,8 @@ import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Facts;
+import flyloft.inventory.Submissions;
+import flyloft.rules.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +30,8 @@ import java.util.function.Supplier;
 public record LookupRoute(
     Supplier<Snapshot> snapshots,
     Predicate<String> isServer,
-    Function<String, Optional<Facts>> inventory) {
+    Function<String, Optional<Facts>> inventory,
+    Classifier classifier) {
   private static final int MAX_BODY = 16 << 20;
 
   public Response handle(Request request) {
@@ -45,6 +50,9 @@ public record LookupRoute(
     String question = asked.path("question").asText();
     if (question.equals("facts")) {
       return Response.json(200, facts(asked.path("key").asText()));
+    }
+    if (question.equals("node")) {
+      return Response.text(200, node(asked));
     }
     Snapshot snapshot = snapshots.get();
     Session session = new Session(snapshot);
@@ -76,13 +84,32 @@ public record LookupRoute(
     };
   }
 
+  /** JSON's null if Puppet is to find the node. */
+  private String node(JsonNode asked) {
+    String certname = Submissions.certname(asked.path("key").asText());
+    ObjectNode facts = Json.MAPPER.createObjectNode();
+    asked.path("facts").forEachEntry(facts::set);
+    ObjectNode trusted =
+        facts.remove("trusted") instanceof ObjectNode given
+            ? given
+            : facts.objectNode().put("certname", certname);
+    return classifier
+        .forRequest()
+        .of(new Subject(certname, facts, trusted))
+        .map(Classification::json)
+        .orElse("null");
+  }
+
   // Puppet takes $trusted from the fact of that name, as PuppetDB gives it.
   private JsonNode facts(String certname) {
     ObjectNode values = Json.MAPPER.createObjectNode();
     inventory
         .apply(certname)
         .ifPresent(
-            facts -> values.<ObjectNode>setAll(facts.values()).set("trusted", facts.trusted()));
+            facts ->
+                values
+                    .<ObjectNode>setAll(facts.values())
+                    .set("trusted", classifier.forRequest().refreshed(facts.trusted())));
     return values;
   }
 }

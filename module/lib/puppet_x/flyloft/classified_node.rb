@@ -1,0 +1,1 @@
+../../../../resources/flyloft/ruby/classified_node.rb
