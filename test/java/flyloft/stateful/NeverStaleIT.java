@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("full")
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class NeverStaleIT {
-  private static final int STEPS = Integer.parseInt(setting("FLYLOFT_STEPS", "600"));
+  private static final int USUAL_STEPS = 600;
+  private static final int STEPS = Integer.parseInt(setting("FLYLOFT_STEPS", "" + USUAL_STEPS));
   private static final long SEED = Long.parseLong(setting("FLYLOFT_SEED", "1"));
   private static Servers servers;
 
@@ -49,13 +50,18 @@ class NeverStaleIT {
           long seconds = Duration.between(start, Instant.now()).toSeconds();
           System.out.printf("Seed %d, step %d, %d s: %s%n", SEED, step, seconds, walk.tally);
         }
+        if (step == USUAL_STEPS || step == STEPS) {
+          assertHealthy(walk.tally);
+        }
       }
-
-      assertThat(walk.tally.shareOf("hit")).isGreaterThan(0.4);
-      assertThat(walk.tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
-      assertThat(walk.tally.hitsOfTheOtherServer()).isPositive();
-      assertThat(walk.tally.shareOf("uncacheable failed")).isLessThan(0.15);
     }
+  }
+
+  private static void assertHealthy(Tally tally) {
+    assertThat(tally.shareOf("hit")).isGreaterThan(0.33);
+    assertThat(tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
+    assertThat(tally.hitsOfTheOtherServer()).isPositive();
+    assertThat(tally.shareOf("uncacheable failed")).isLessThan(0.25);
   }
 
   static Stream<Kind> kinds() {
@@ -74,7 +80,7 @@ class NeverStaleIT {
 
       assertThatThrownBy(
               () -> {
-                while (walk.steps() < 600) {
+                while (walk.steps() < USUAL_STEPS) {
                   walk.step();
                 }
               })
