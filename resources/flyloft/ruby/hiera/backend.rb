@@ -184,12 +184,12 @@ module Flyloft
 
       # Only now, as with convert_to: a Sensitive can be neither merged nor dug into.
       def convert_result(_key, _options, invocation, _lookup)
-        return super unless @flyloft_backend
-
         key = invocation.top_key.root_key
-        @flyloft_backend.sensitive.delete(key)
+        @flyloft_backend&.sensitive&.delete(key)
         value = super
-        @flyloft_backend.sensitive.delete?(key) && !value.nil? && !value.is_a?(Sensitive) ? Sensitive.new(value) : value
+        # In a module's default_hierarchy, this very lookup may be the first to reach the backend.
+        hidden = @flyloft_backend&.sensitive&.delete?(key)
+        hidden && !value.nil? && !value.is_a?(Sensitive) ? Sensitive.new(value) : value
       end
     end
 

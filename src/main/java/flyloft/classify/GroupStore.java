@@ -30,7 +30,7 @@ record GroupStore(Keyring keyring) {
 
   /** Decrypts only the groups that differ from {@code known}, which a restore makes older ones. */
   Stored read(Handle db, Stored known) {
-    List<UUID> ids = List.copyOf(known.revisions.keySet());
+    List<Map.Entry<UUID, Long>> seen = List.copyOf(known.revisions.entrySet());
     List<Group> groups = new ArrayList<>();
     Map<UUID, Long> revisions = new HashMap<>();
     long version =
@@ -42,8 +42,9 @@ record GroupStore(Keyring keyring) {
                 ) ON true
                 WHERE topic = :topic
                 """)
-            .bindArray("ids", String.class, ids.stream().map(UUID::toString).toList())
-            .bindArray("revisions", Long.class, ids.stream().map(known.revisions::get).toList())
+            .bindArray(
+                "ids", String.class, seen.stream().map(it -> it.getKey().toString()).toList())
+            .bindArray("revisions", Long.class, seen.stream().map(Map.Entry::getValue).toList())
             .bind("topic", TOPIC)
             .reduceResultSet(
                 0L,

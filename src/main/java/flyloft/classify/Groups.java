@@ -112,44 +112,43 @@ public final class Groups {
   public GroupTree apply(UnaryOperator<GroupTree> change) {
     return database.transaction(
         tx -> {
-          GroupStore.lock(tx);
-          GroupTree before = trees.in(tx);
-          GroupTree wanted = change.apply(before);
-          GroupRights rights = new GroupRights(caller, before);
-          List<Group> removed =
-              before.all().stream().filter(old -> wanted.find(old.id()).isEmpty()).toList();
-          removed.forEach(rights::requireToRemove);
-          List<Group> changed = changed(tx, rights, wanted);
-          if (changed.isEmpty() && removed.isEmpty()) {
-            return before;
+          Step step = step(tx, change);
+          if (step.changed.isEmpty() && step.removed.isEmpty()) {
+            return step.before;
           }
-          requireOwnNames(wanted);
-          store.write(tx, changed, removed);
-          changed.forEach(
-              group -> GroupAudit.record(tx, caller.actor(), before.find(group.id()), group));
-          removed.forEach(group -> forget(tx, group));
-          Stream<Group> kept = wanted.all().stream().flatMap(it -> before.find(it.id()).stream());
-          return wanted.replacedBy(Stream.concat(kept, changed.stream()).toList());
+          store.write(tx, step.changed, step.removed);
+          step.changed.forEach(
+              group -> GroupAudit.record(tx, caller.actor(), step.before.find(group.id()), group));
+          step.removed.forEach(group -> forget(tx, group));
+          return step.after();
         });
   }
 
   /** Permits and checks as {@link #apply} does, but only shows the trees before and after. */
   public <T> T preview(UnaryOperator<GroupTree> change, BiFunction<GroupTree, GroupTree, T> shown) {
-    return database.transaction(
-        tx -> {
-          GroupStore.lock(tx);
-          GroupTree before = trees.in(tx);
-          GroupTree wanted = change.apply(before);
-          GroupRights rights = new GroupRights(caller, before);
-          before.all().stream()
-              .filter(old -> wanted.find(old.id()).isEmpty())
-              .forEach(rights::requireToRemove);
-          List<Group> changed = changed(tx, rights, wanted);
-          requireOwnNames(wanted);
-          Stream<Group> kept = wanted.all().stream().flatMap(it -> before.find(it.id()).stream());
-          return shown.apply(
-              before, wanted.replacedBy(Stream.concat(kept, changed.stream()).toList()));
-        });
+    Step step = database.transaction(tx -> step(tx, change));
+    return shown.apply(step.before, step.after());
+  }
+
+  private record Step(
+      GroupTree before, GroupTree wanted, List<Group> changed, List<Group> removed) {
+    GroupTree after() {
+      Stream<Group> kept = wanted.all().stream().flatMap(it -> before.find(it.id()).stream());
+      return wanted.replacedBy(Stream.concat(kept, changed.stream()).toList());
+    }
+  }
+
+  private Step step(Handle tx, UnaryOperator<GroupTree> change) {
+    GroupStore.lock(tx);
+    GroupTree before = trees.in(tx);
+    GroupTree wanted = change.apply(before);
+    GroupRights rights = new GroupRights(caller, before);
+    List<Group> removed =
+        before.all().stream().filter(old -> wanted.find(old.id()).isEmpty()).toList();
+    removed.forEach(rights::requireToRemove);
+    List<Group> changed = changed(tx, rights, wanted);
+    requireOwnNames(wanted);
+    return new Step(before, wanted, changed, removed);
   }
 
   private List<Group> changed(Handle tx, GroupRights rights, GroupTree wanted) {

@@ -167,6 +167,19 @@ class LookupIT {
   }
 
   @Test
+  void aSensitiveKeyIsWrappedInAModulesDefaultHierarchy() {
+    hiera.put(
+        new Key("m::pw", "", true, null, Map.of(), null), datum(ALL, "m::pw", "'lookup-it-m-pw'"));
+    Scratch web = web(show("lookup('m::pw') =~ Sensitive"));
+    web.write("hiera.yaml", "version: 5\nhierarchy: []");
+    web.write("environment.conf", "modulepath = modules\n");
+    web.write(
+        "modules/m/hiera.yaml",
+        "version: 5\nhierarchy: []\ndefault_hierarchy: [{name: F, lookup_key: flyloft_lookup}]");
+    assertThat(shown(web.ask())).isEqualTo("true");
+  }
+
+  @Test
   void requestsThatArePassedOnSeeEachWrite() {
     Scratch web = web(show("lookup('passed')"));
     String facts = "\"facts\": {\"values\": {\"role\": \"web\"}},";

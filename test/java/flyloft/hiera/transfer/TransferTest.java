@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +117,25 @@ class TransferTest {
     assertThat(hiera.snapshot().entries())
         .map(it -> it.key().name())
         .containsExactlyInAnyOrder("plain", "good");
+  }
+
+  @Test
+  void aSlipInTheConfigurationRemovesNothing() {
+    hiera.set("role/web", "kept", "1").ok();
+    write("data/common.yaml", "a: 1");
+    Map.of(
+            "hierachy: [{name: R, path: 'role/%{facts.role}.yaml'}]", "unknown field 'hierachy'",
+            "hierarchy: [{name: C, path: common.yaml, data_dir: d}]", "unknown field 'data_dir'",
+            "defaults: {data_hash: yaml_data, dataDir: d}", "unknown field 'dataDir'",
+            "hierarchy: [{name: F, lookup_key: flyloft_lookup}]", "hold no data")
+        .forEach(
+            (config, cause) -> {
+              write("hiera.yaml", "version: 5\n" + config);
+              assertThat(hiera.cli("hiera", "import", dir.toString(), "--replace"))
+                  .startsWith("1 ")
+                  .contains(cause);
+            });
+    assertThat(hiera.stored("role/web", "kept")).isEqualTo("1");
   }
 
   @Test

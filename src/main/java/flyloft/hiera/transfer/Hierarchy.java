@@ -24,6 +24,8 @@ final class Hierarchy {
   private static final Map<String, Object> USUAL_DEFAULTS = Map.of("data_hash", "yaml_data");
   private static final List<Object> USUAL_HIERARCHY =
       List.of(Map.of("name", "Common", "path", "common.yaml"));
+  private static final List<String> FIELDS =
+      List.of("version", "defaults", "hierarchy", "plan_hierarchy", "default_hierarchy");
 
   record Source(Path file, Location.Backend backend) {}
 
@@ -45,6 +47,7 @@ final class Hierarchy {
     if (!Long.valueOf(5).equals(file.values().get("version"))) {
       throw Problem.invalid(config + " is not a hiera.yaml of version 5");
     }
+    Location.requireKnown(config.toString(), file.values(), FIELDS);
     Map<?, ?> defaults =
         file.values().get("defaults") instanceof Map<?, ?> given ? given : USUAL_DEFAULTS;
     Object tiers = file.values().get("hierarchy");

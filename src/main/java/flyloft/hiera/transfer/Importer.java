@@ -96,6 +96,10 @@ public final class Importer {
 
   /** With {@code replace}, levels and values that the files lack are removed. */
   public List<Edit> edits(Snapshot now, boolean replace) {
+    // Such as the hiera.yaml that is left once Flyloft has taken the files' place.
+    if (replace && !exported && data.isEmpty()) {
+      throw Problem.invalid("These files hold no data, so replacing would remove every value");
+    }
     List<Edit> edits = new ArrayList<>(replace ? removals(now) : List.of());
     levels().forEach(level -> edits.add(Edit.put(level)));
     declarations.values().stream()

@@ -32,8 +32,24 @@ record Location(String tier, Backend backend, Path directory, String pattern, bo
       Map.of(
           "yaml_data", Backend.YAML, "json_data", Backend.JSON, "eyaml_lookup_key", Backend.EYAML);
 
+  private static final List<String> FIELDS =
+      Stream.of(List.of("name", "datadir", "options"), FUNCTIONS, PLACES)
+          .flatMap(List::stream)
+          .toList();
+
+  /** As Puppet does. A misspelt field would otherwise give its default, and so other data. */
+  static void requireKnown(String owner, Map<?, ?> given, List<String> fields) {
+    for (Object field : given.keySet()) {
+      if (!fields.contains(field.toString())) {
+        throw Problem.invalid("%s has the unknown field '%.100s'".formatted(owner, field));
+      }
+    }
+  }
+
   /** Those of one entry of the hierarchy. An entry for Flyloft itself has none. */
   static List<Location> of(Path root, Map<?, ?> entry, Map<?, ?> defaults) {
+    requireKnown("it", entry, FIELDS);
+    requireKnown("'defaults'", defaults, FIELDS);
     String function =
         first(entry, FUNCTIONS)
             .map(kind -> (Object) entry.get(kind))
