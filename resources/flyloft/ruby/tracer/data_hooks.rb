@@ -41,9 +41,17 @@ module Flyloft
         return super unless location && @function_name == YAML_BACKEND && (trace = CodeTrace.current)
 
         asked = (trace.yaml[location] ||= Asked.new({}))
-        asked.data ||= trace.by_key { data_hash(invocation, location) }
+        trace.by_key { data_hash(invocation, location) } unless asked.data
         asked.questions[key] = true
         super
+      end
+
+      # Java knows a file's keys by its content, so they are taken before Puppet 8 drops those foreign to a module.
+      def call_data_hash_function(context, invocation, location)
+        data = super
+        asked = CodeTrace.current&.yaml&.[](location)
+        asked.data = data if asked && @function_name == YAML_BACKEND
+        data
       end
     end
 
