@@ -111,6 +111,24 @@ class CodeUseTest {
   }
 
   @Test
+  void aSourceDiffersByWhatTheSnapshotsDigestLeavesOut() {
+    String directory = PRODUCTION + "modules/m/files";
+    disk.write(directory + "/file", "one");
+    CodeUse use = use(reads -> reads.source("m", "files"));
+    CodeSnapshot before = now();
+    assertThat(use.holdsIn(before)).isTrue();
+
+    // File times move in steps of some milliseconds.
+    for (int tries = 0; tries < 1000 && changes(use).isEmpty(); tries++) {
+      disk.write(directory + "/passing", "");
+      disk.delete(directory + "/passing");
+    }
+
+    assertThat(now().digest()).isEqualTo(before.digest());
+    assertThat(use.holdsIn(now())).isFalse();
+  }
+
+  @Test
   void anEditedDataFileDiffersUntilItsKeysAreKnown() {
     disk.write(PRODUCTION + "common.yaml", "one");
     CodeUse use = use(data(Map.of("asked", "1", "other", "1")));

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /**
@@ -27,7 +28,12 @@ final class CodeStates {
   // 96 bits: a row in Postgres holds hundreds, and each is only compared with its successor.
   private static final int DIGEST_CHARS = 16;
 
+  private static final AtomicLong MADE = new AtomicLong();
+
   private record Subject(Dependency.Kind kind, String module, String path) {}
+
+  /** Stands for this snapshot, without keeping it in memory. Never 0. */
+  final long serial = MADE.incrementAndGet();
 
   private final Layout layout;
   private final Map<String, Path> modules;

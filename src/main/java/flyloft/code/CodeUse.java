@@ -22,8 +22,8 @@ public final class CodeUse {
   /** By module, and the environment's data by file: the parts that nodes have in common. */
   @JsonProperty final List<List<Dependency>> groups;
 
-  /** The digest of the last snapshot in which all of it held. */
-  private volatile String heldIn = "";
+  /** The last snapshot in which all of it held. Its digest would leave out owners and times. */
+  private volatile long heldIn;
 
   @JsonCreator
   CodeUse(
@@ -63,13 +63,13 @@ public final class CodeUse {
 
   /** Whether a compile with this snapshot would find the same code, in the same place. */
   public boolean holdsIn(CodeSnapshot code) {
-    Optional<String> whole = code.digest();
-    if (whole.isEmpty() || whole.get().equals(heldIn)) {
-      return whole.isPresent();
+    CodeStates states = code.states().orElse(null);
+    if (states == null || states.serial == heldIn) {
+      return states != null;
     }
     boolean holds = isInPlaceIn(code) && all().allMatch(dependency -> holds(dependency, code));
     if (holds) {
-      heldIn = whole.get();
+      heldIn = states.serial;
     }
     return holds;
   }
