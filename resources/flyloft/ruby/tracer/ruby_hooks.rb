@@ -12,9 +12,10 @@ module Flyloft
     module Function
       attr_accessor :flyloft_code
 
-      def call(scope, *arguments)
+      def call(scope, *arguments, &block)
         return super unless (trace = Trace.current)
 
+        trace.lends_block(@flyloft_code) if block && !block.is_a?(Puppet::Pops::Evaluator::PuppetProc)
         # A block can read variables too, so what the arguments say is not all.
         trace.run(@flyloft_code, block_given? ? nil : arguments) { super }
       end

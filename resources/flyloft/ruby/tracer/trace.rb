@@ -96,6 +96,11 @@ module Flyloft
       claim(from) { |read| code.explain(read, @reads) } if @reads.size > from
     end
 
+    # What a block of Ruby reads would be put down to the function that calls it back.
+    def lends_block(callee)
+      uncacheable('ruby', "#{@running.label} passes a block to #{callee.label}") if @running && !excused?
+    end
+
     # For Puppet's own work in the middle of a function.
     def aside
       outer = @running

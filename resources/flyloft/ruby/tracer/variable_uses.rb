@@ -61,6 +61,8 @@ module Flyloft
     def visit_other(node)
       Syntax.statements(node)[0...-1].each { |statement| @discarded[statement] = true }
       @definitions << node if node.first == :def
+      # { facts: } takes the local variable whole.
+      @chains << start(:local, node[1][1].to_s.chomp(':'), node) if node.first == :assoc_new && !node[2]
       return visit_assignment(node) if node.first == :assign && Syntax.token?(node[1], :@ident)
 
       node.each { |child| visit(child) }
