@@ -41,7 +41,7 @@ module Flyloft
         trouble = trouble_with(path)
         return trace.recording.path(path) unless trouble
 
-        trace.uncacheable('file', "#{path} #{trouble}", line) unless excused
+        trace.uncacheable('file', trouble, line) unless excused
       end
 
       private
@@ -57,11 +57,12 @@ module Flyloft
         end
       end
 
-      # JRuby also reads URLs, and the inside of a jar, as files.
+      # JRuby also reads URLs, and the inside of a jar, as files. Such a name is not shown: code that takes
+      # a key or the path of one tests the key as a path.
       def trouble_with(path)
-        if !path.is_a?(String) || !path.b.match?(%r{\A/[^!\0]*\z}) then 'is not a plain absolute path'
-        elsif path.start_with?('/proc/', '/sys/', '/dev/') then 'is not an ordinary file'
-        elsif File.size?(path).to_i > MAX_SIZE then 'is too large to check for each request'
+        if !path.is_a?(String) || !path.b.match?(%r{\A/[^!\0]*\z}) then 'Ruby reads what is not a plain absolute path'
+        elsif path.start_with?('/proc/', '/sys/', '/dev/') then "#{path} is not an ordinary file"
+        elsif File.size?(path).to_i > MAX_SIZE then "#{path} is too large to check for each request"
         end
       end
     end

@@ -96,6 +96,15 @@ abstract class TracerProbes extends DataBackendProbes {
                 + " called at modules/m/manifests/init.pp:2");
   }
 
+  @Test
+  void aVerdictDoesNotShowAValueThatWasTestedAsAPath() {
+    Scratch scratch = install(sandbox(), "function", "File.exist?('a key or its path')");
+
+    assertThat(scratch.ask().cacheVerdict())
+        .startsWith("uncacheable; reason=file:")
+        .doesNotContain("a key");
+  }
+
   private static void changeWhatNoProbeShows(Scratch scratch, int value) {
     scratch.facts.put("uptime_seconds", value).withObject("a").put("other", value);
     scratch.facts.withObject("h").put("n", value);
