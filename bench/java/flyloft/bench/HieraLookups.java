@@ -50,6 +50,7 @@ final class HieraLookups implements Callable<Integer> {
   private HieraSite site;
   private Scratch yaml;
   private Scratch flyloft;
+  private Scratch empty;
   private Connection agent;
   private long changes;
 
@@ -64,6 +65,7 @@ final class HieraLookups implements Callable<Integer> {
         site.templates.stream().map(it -> '"' + it + ".yaml\"").collect(Collectors.joining(", "));
     yaml = environment(sandbox, "version: 5\nhierarchy: [{name: All, paths: [" + paths + "]}]");
     flyloft = environment(sandbox, LiveHiera.HIERA_YAML);
+    empty = environment(sandbox, "version: 5\nhierarchy: []");
     for (int level = 0; level < site.names.size(); level++) {
       writeYaml(level);
     }
@@ -86,10 +88,12 @@ final class HieraLookups implements Callable<Integer> {
       List<Round> steady = new ArrayList<>();
       List<Round> edited = new ArrayList<>();
       List<Round> deployed = new ArrayList<>();
+      List<Compile> floor = new ArrayList<>();
       for (int number = 0; number < 2 || System.nanoTime() < end; number++) {
         steady.add(round(number, round -> {}));
         edited.add(round(number, edit));
         deployed.add(round(number, deploy));
+        floor.add(compile(empty));
       }
       System.out.print(
           format(
@@ -103,6 +107,10 @@ final class HieraLookups implements Callable<Integer> {
               row("Nothing changes", steady),
               row("A value changes; YAML is edited in place", edited),
               row("A value changes; YAML is deployed and flushed", deployed)));
+      System.out.print(
+          format(
+              "%nThe same lookups in an empty hierarchy take %.1f ms.%n",
+              median(floor.subList(floor.size() / 2, floor.size()), Compile::lookupMillis)));
     }
     stacks.finish();
     return 0;

@@ -106,6 +106,25 @@ class ForecasterTest {
   }
 
   @Test
+  void rubyThatWouldStayInAJRubyIsLoadedOnlyWhenAsked() {
+    code.write(FIX + "web", "new");
+    code.write(FIX + "modules/m/lib/puppet_x/helper.rb", "1");
+    assertThat(reportAt(begin("fix"), "finished").toString()).contains("m/lib/puppet_x/helper.rb");
+    assertThat(server.inBackground).isEmpty();
+
+    String asked = "{'from': 'production', 'to': 'fix', 'load_libraries': true}";
+    reportAt("/impact/" + admin.send("POST /impact", asked).ok().get("id"), "finished");
+    assertThat(server.inBackground).isNotEmpty();
+  }
+
+  @Test
+  void aFunctionOfTheBranchNeedsNoAsking() {
+    code.write(FIX + "web", "new");
+    code.write(FIX + "modules/m/lib/puppet/functions/f.rb", "1");
+    assertThat(outcomes(reportAt(begin("fix"), "finished"))).contains("changed");
+  }
+
+  @Test
   void onlyANewFailureCounts() {
     code.write(CodeDir.PRODUCTION + "db", "broken before");
     code.write(FIX + "db", "broken still");

@@ -42,6 +42,7 @@ public final class Forecaster {
   private final Map<String, Optional<String>> codeDigests = new ConcurrentHashMap<>();
   private final Map<String, Exporter> exporters = new ConcurrentHashMap<>();
   private final Map<String, List<List<String>>> collectors = new ConcurrentHashMap<>();
+  private final Map<List<String>, Optional<String>> foreignRuby = new ConcurrentHashMap<>();
   private volatile ProposedExports exports;
 
   /** Once {@code wanted} is false, a forecast that waits for a JRuby is cancelled. */
@@ -104,6 +105,12 @@ public final class Forecaster {
       throw new Problem(409, "The code of " + environment + " changed meanwhile. Start again");
     }
     return code.filter(unused -> digest.isPresent());
+  }
+
+  /** A file that a compile in {@code to} could leave behind for the catalogs of {@code from}. */
+  Optional<String> foreignRuby(CodeSnapshot from, CodeSnapshot to) {
+    return foreignRuby.computeIfAbsent(
+        List.of(from.name(), to.name()), unused -> LastingRuby.firstForeign(from, to));
   }
 
   /** Waits for an idle JRuby. Empty once the scenario's compiles are used up. */

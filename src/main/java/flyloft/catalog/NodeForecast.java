@@ -133,6 +133,13 @@ final class NodeForecast {
   }
 
   private Replayed trial(Replay replay, boolean moves, CodeSnapshot from, CodeSnapshot to) {
+    Optional<String> foreign = forecaster.foreignRuby(from, to);
+    if (foreign.isPresent() && !scenario.loadsLibraries()) {
+      throw new Unknown(
+          "not compiled without load-libraries, as Puppet would keep "
+              + foreign.get()
+              + " for agents");
+    }
     UnaryOperator<World> proposed = world -> scenario.asProposed(world, forecaster.exports());
     Replay forced = replay.forcedInto(to.name());
     boolean poses = !moves && !from.name().equals(to.name());

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param to the environment whose code the nodes would get; null for their own
  * @param move whether they would move there. Otherwise its code takes the place of theirs.
  * @param evenUncacheable whether to compile nodes whose functions may have effects
+ * @param loadsLibraries whether to compile with Ruby that would stay in the agents' JRubies
  */
 public record Scenario(
     @Nullable String to,
@@ -20,6 +21,7 @@ public record Scenario(
     GroupTree savedGroups,
     GroupTree groups,
     boolean evenUncacheable,
+    boolean loadsLibraries,
     int maxCompiles) {
 
   World asSaved(World world) {

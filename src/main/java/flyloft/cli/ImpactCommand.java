@@ -90,6 +90,12 @@ final class ImpactCommand extends InventoryAction {
       description = "Also compiles uncacheable nodes, whose functions then really run.")
   private boolean compileUncacheable;
 
+  @Option(
+      names = "--load-libraries",
+      description =
+          "Also compiles a branch that changes libraries or types. Reload the server afterwards.")
+  private boolean loadLibraries;
+
   @Option(names = "--run", paramLabel = "ID", description = "Reports an earlier analysis instead.")
   private @Nullable Long earlier;
 
@@ -110,7 +116,9 @@ final class ImpactCommand extends InventoryAction {
   void checkUsage() {
     boolean change = to != null || hiera != null || groups != null;
     boolean filter = from != null || nodes != null || rule != null || query != null;
-    if (earlier == null ? !change : change || filter || move || compileUncacheable) {
+    if (earlier == null
+        ? !change
+        : change || filter || move || compileUncacheable || loadLibraries) {
       throw wrongUsage("Give --from and --to, --hiera or --groups; or else only --run");
     } else if (to != null && from == null) {
       throw wrongUsage("--to needs --from");
@@ -139,6 +147,7 @@ final class ImpactCommand extends InventoryAction {
             .orElseThrow();
     ObjectNode input = Json.MAPPER.createObjectNode().put("from", from).put("to", to);
     input.put("move", move).put("compile_uncacheable", compileUncacheable).put("query", query);
+    input.put("load_libraries", loadLibraries);
     input.set("nodes", Json.MAPPER.valueToTree(nodes));
     input.set("hiera", hiera == null ? null : FileInput.read(hiera));
     input.set("groups", groups == null ? null : FileInput.read(groups));

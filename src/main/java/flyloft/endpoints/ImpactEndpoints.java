@@ -47,7 +47,9 @@ final class ImpactEndpoints {
       @Doc(RULE) @Nullable JsonNode rule,
       @Doc(QUERY) @Nullable JsonNode query,
       @Doc("Also compiles uncacheable nodes, whose functions then really run.")
-          @Nullable Boolean compileUncacheable) {
+          @Nullable Boolean compileUncacheable,
+      @Doc("Also compiles a branch that changes libraries or types. Reload the server afterwards.")
+          @Nullable Boolean loadLibraries) {
     Wanted {
       if (to == null && hiera == null && groups == null) {
         throw Problem.invalid("Give a change: 'from' and 'to', 'hiera' or 'groups'");
@@ -131,6 +133,7 @@ final class ImpactEndpoints {
             in.to,
             TRUE.equals(in.move),
             TRUE.equals(in.compileUncacheable),
+            TRUE.equals(in.loadLibraries),
             in.hiera == null ? List.of() : proposals.hiera(in.hiera),
             in.groups == null ? List.of() : proposals.groups(in.groups, in.to));
     Map<String, @Nullable Object> filter = new HashMap<>();

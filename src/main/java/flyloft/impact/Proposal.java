@@ -32,6 +32,7 @@ public record Proposal(
     @Nullable String to,
     boolean move,
     boolean evenUncacheable,
+    boolean loadsLibraries,
     List<HieraEdit> hiera,
     List<GroupEdit> groups) {
   private static final int MOST_AUDITED = 100;
@@ -122,10 +123,16 @@ public record Proposal(
   /** Without any value. */
   Map<String, Object> audited() {
     return Map.of(
-        "title", title(),
-        "compiles_uncacheable", evenUncacheable,
-        "hiera", hiera.stream().limit(MOST_AUDITED).map(it -> it.address.toString()).toList(),
-        "groups", groups.stream().limit(MOST_AUDITED).map(GroupEdit::name).toList());
+        "title",
+        title(),
+        "compiles_uncacheable",
+        evenUncacheable,
+        "loads_libraries",
+        loadsLibraries,
+        "hiera",
+        hiera.stream().limit(MOST_AUDITED).map(it -> it.address.toString()).toList(),
+        "groups",
+        groups.stream().limit(MOST_AUDITED).map(GroupEdit::name).toList());
   }
 
   Scenario appliedTo(Snapshot savedHiera, GroupTree savedGroups, int maxCompiles) {
@@ -143,6 +150,7 @@ public record Proposal(
         savedGroups,
         groups.isEmpty() ? savedGroups : savedGroups.replacedBy(byId.values()),
         evenUncacheable,
+        loadsLibraries,
         maxCompiles);
   }
 
