@@ -58,10 +58,10 @@ class NeverStaleIT {
   }
 
   private static void assertHealthy(Tally tally) {
-    assertThat(tally.shareOf("hit")).isGreaterThan(0.33);
+    assertThat(tally.shareOf("hit")).isGreaterThan(0.4);
     assertThat(tally.shareOfHitsAfterADeploy()).isGreaterThan(0.2);
     assertThat(tally.hitsOfTheOtherServer()).isPositive();
-    assertThat(tally.shareOf("uncacheable failed")).isLessThan(0.25);
+    assertThat(tally.shareOf("uncacheable failed")).isLessThan(0.15);
   }
 
   static Stream<Kind> kinds() {
