@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import flyloft.api.Endpoint;
+import flyloft.api.Route;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
@@ -72,6 +73,8 @@ class LimitedUserTest {
           "/reports",
           "/reports?status=failed&limit=1",
           "/cache",
+          "/cache/mismatches",
+          "/cache/mismatches/1",
           "/cache?rule=role=db");
 
   private static final List<String> NODE_READS =
@@ -81,6 +84,7 @@ class LimitedUserTest {
           "/nodes/@/fact-changes",
           "/nodes/@/catalog",
           "/nodes/@/catalog-changes",
+          "/cache/nodes/@",
           "/resources?node=@",
           "/reports?node=@");
 
@@ -145,6 +149,7 @@ class LimitedUserTest {
         reads().stream().map(read -> read.replaceFirst("^(\\S+ [^? ]+).*", "$1")).toList();
 
     assertThat(Endpoints.all().stream().map(Endpoint::route))
+        .filteredOn(Route::limitable)
         .filteredOn(route -> route.permission() == NODES_READ || route.permission() == CACHE_READ)
         .allSatisfy(
             route ->
