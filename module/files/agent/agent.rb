@@ -12,6 +12,7 @@ module FlyloftAgent
   # Claims runs when a server rings, starts them, and reports on them until the server has it all.
   class Agent
     TICK = 0.25
+    MOST_PIECES = 16
     # A run is not started long after its claim, by when it may have been given up or cancelled.
     PATIENCE = 300
 
@@ -31,9 +32,12 @@ module FlyloftAgent
       loop do
         work
         failures = 0
-      rescue *Server::FAILURES => e
+      rescue Server::Away => e
         FlyloftAgent.log("cannot talk to #{@server}: #{e.message}")
         @server.leave
+        FlyloftAgent.back_off(failures += 1)
+      rescue SystemCallError => e
+        FlyloftAgent.log("cannot keep its files: #{e.message}")
         FlyloftAgent.back_off(failures += 1)
       end
     end
@@ -46,7 +50,7 @@ module FlyloftAgent
         began = FlyloftAgent.now
         begin
           @server.listen { @rung << true }
-        rescue *Server::FAILURES => e
+        rescue Server::Away => e
           FlyloftAgent.log("lost its stream of events: #{e.message}")
         end
         failures = FlyloftAgent.now - began > 60 ? 1 : failures + 1
@@ -54,11 +58,12 @@ module FlyloftAgent
       end
     end
 
+    # Reports come first and in any order, so that nothing which keeps failing holds up the rest.
     def work
       wait
+      @journal.open_runs.shuffle.each { |run| report(run) }
       claim if @must_claim
       @unstarted.dup.each { |run, (offer, claimed_at)| start(run, offer, claimed_at) }
-      @journal.open_runs.each { |run| report(run) }
     end
 
     def wait
@@ -78,7 +83,8 @@ module FlyloftAgent
         run = @journal.add(offer.fetch('token'))
         @unstarted[run] = [offer, FlyloftAgent.now] if run
       end
-      answer.fetch('cancel').each { |token| @journal.find(token)&.cancel }
+      # One that it does not know went to an earlier process, which never got the answer.
+      answer.fetch('cancel').each { |token| (@journal.find(token) || @journal.add(token))&.cancel }
       @must_claim = false
     end
 
@@ -101,11 +107,13 @@ module FlyloftAgent
 
     def report(run)
       run.finish('lost', 'The node or its agent stopped meanwhile') if run.abandoned? && !@unstarted.key?(run)
-      while (news = run.news)
+      MOST_PIECES.times do
+        break unless (news = run.news)
+
         receipt = @server.post("runs/#{run.token}", news)
         run.cancel if receipt.fetch('cancel')
         break @journal.close(run) if receipt.fetch('done')
-        break unless run.acknowledge(receipt)
+        break unless run.acknowledge(receipt) && run.behind?
       end
     end
   end

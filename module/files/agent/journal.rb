@@ -11,9 +11,8 @@ module FlyloftAgent
 
     def initialize(state_dir)
       @runs = File.join(state_dir, 'runs')
-      # A job's user must be able to reach its task's files.
-      FileUtils.mkdir_p([state_dir, File.join(state_dir, 'tasks')], mode: 0o711)
-      FileUtils.mkdir_p(@runs, mode: 0o700)
+      # A job's user must be able to reach its task's files, and nobody to swap them.
+      { state_dir => 0o711, File.join(state_dir, 'tasks') => 0o711, @runs => 0o700 }.each { |dir, mode| own(dir, mode) }
       @lock = File.open(File.join(state_dir, 'lock'), 'w', 0o600)
       raise Refusal, "another agent uses #{state_dir}" unless @lock.flock(File::LOCK_EX | File::LOCK_NB)
 
@@ -52,6 +51,14 @@ module FlyloftAgent
     end
 
     private
+
+    def own(directory, mode)
+      FileUtils.mkdir_p(directory, mode: mode)
+      stat = File.stat(directory)
+      raise Refusal, "#{directory} must belong to the agent's user alone" if !stat.owned? || stat.world_writable?
+
+      File.chmod(mode, directory)
+    end
 
     def all
       Dir.children(@runs).grep(TOKEN).map { |token| Run.new(File.join(@runs, token)) }

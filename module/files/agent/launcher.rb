@@ -20,8 +20,10 @@ module FlyloftAgent
     def launch(offer)
       plan = JSON.generate(plan(offer))
       start_supervisor(plan)
-    rescue Refusal, *Server::FAILURES
+    rescue Refusal, Server::Away
       raise
+    rescue SystemCallError => e
+      raise Refusal, "This node cannot prepare the job: #{e.message}"
     rescue StandardError => e
       raise Refusal, "This node cannot make sense of the job or of its own definition: #{e.class}"
     end

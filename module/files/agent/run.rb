@@ -73,6 +73,10 @@ module FlyloftAgent
       STREAMS.any? { |stream| @sent[stream] != before[stream] }
     end
 
+    def behind?
+      STREAMS.any? { |stream| size(stream) - @sent[stream] >= PIECE }
+    end
+
     # The output is not redacted here, so it goes as soon as it can.
     def close
       FileUtils.rm_rf([task_directory, *STREAMS.map { |stream| file(stream) }])

@@ -2,6 +2,7 @@
 
 require 'net/http'
 require 'openssl'
+require 'zlib'
 require_relative 'common'
 
 module FlyloftAgent
@@ -11,8 +12,11 @@ module FlyloftAgent
     # A server sends something every 40 seconds.
     SILENCE = 100
 
+    # Any failure to get an answer, as apart from one of the node's own.
+    class Away < StandardError; end
+
     # An answer other than 200.
-    class Unexpected < StandardError
+    class Unexpected < Away
       attr_reader :status
 
       def initialize(response, body = '')
@@ -21,8 +25,8 @@ module FlyloftAgent
       end
     end
 
-    FAILURES = [Unexpected, IOError, SystemCallError, SocketError, Timeout::Error, OpenSSL::OpenSSLError,
-                Net::HTTPBadResponse, Net::ProtocolError, JSON::ParserError].freeze
+    FAILURES = [IOError, SystemCallError, SocketError, Timeout::Error, OpenSSL::OpenSSLError,
+                Net::HTTPBadResponse, Net::ProtocolError, Zlib::Error].freeze
 
     def initialize(config)
       @config = config
@@ -44,13 +48,17 @@ module FlyloftAgent
           read_events(stream, &ring)
         end
       end
+    rescue *FAILURES => e
+      raise Away, e.message
     ensure
       @urls = @urls.rotate if @urls.first == url
     end
 
     def post(path, body)
       JSON.parse(request(Net::HTTP::Post.new("#{ROOT}/#{path}", 'Content-Type' => 'application/json'),
-                         JSON.generate(body)))
+                         JSON.generate(body)), max_nesting: false)
+    rescue JSON::ParserError
+      raise Away, 'its answer is not JSON'
     end
 
     def get(path, query, type)
@@ -81,6 +89,8 @@ module FlyloftAgent
       @http ||= connect(@url = @urls.first).start
       response = @http.request(message, body)
       response.code == '200' ? response.body : raise(Unexpected.new(response, response.body))
+    rescue *FAILURES => e
+      raise Away, e.message
     end
 
     # The files are read each time, as Puppet renews them.

@@ -81,13 +81,19 @@ CREATE TABLE job_agent (
   certname text NOT NULL,
   server text NOT NULL,
   connected_at timestamptz NOT NULL DEFAULT now(),
+  left_at timestamptz,
   PRIMARY KEY (certname, server)
 );
 
 -- A server that was killed leaves its rows behind.
 CREATE VIEW job_agent_online AS
 SELECT job_agent.* FROM job_agent JOIN server ON server.name = job_agent.server
-WHERE NOT server.stopped AND server.seen_at > now() - interval '30 seconds';
+WHERE left_at IS NULL AND NOT server.stopped AND server.seen_at > now() - interval '30 seconds';
+
+-- An agent that has lost its server takes a while to come back.
+CREATE VIEW job_agent_lately AS
+SELECT certname FROM job_agent JOIN server ON server.name = job_agent.server
+WHERE coalesce(left_at, server.seen_at) > now() - interval '3 minutes';
 
 CREATE TABLE job_schedule (
   name text PRIMARY KEY,

@@ -107,6 +107,31 @@ class DispatchTest {
   }
 
   @Test
+  void aNodeThatHasJustLostItsServerKeepsItsPlace() {
+    web1.listen();
+    await().until(() -> !site.admin.send("GET /job-agents").items("node").isEmpty());
+    long job = site.start("'nodes': ['web1']");
+    site.sql("UPDATE job SET started_at = started_at - interval '61 minutes'");
+    site.jobs.database().run(db -> AgentStore.disconnectAll(db, "one"));
+    Progress.sweep(site.jobs.database(), Duration.ofMinutes(10));
+    assertThat(site.states(job)).containsEntry("web1", "waiting");
+    site.sql("UPDATE job_agent SET left_at = left_at - interval '4 minutes'");
+    Progress.sweep(site.jobs.database(), Duration.ofMinutes(10));
+    assertThat(site.states(job)).containsEntry("web1", "offline");
+  }
+
+  @Test
+  void aNodeThatWasDeactivatedMeanwhileIsPassedOver() {
+    site.start(WEB + ", 'concurrency': 1");
+    site.sql("UPDATE node SET deactivated = now() WHERE certname = 'web1'");
+    EventStream first = web1.listen();
+    EventStream second = web2.listen();
+    await().until(() -> second.poll().contains("event: work"));
+    assertThat(first.poll()).isEmpty();
+    assertThat(web1.gets()).isFalse();
+  }
+
+  @Test
   void aSilentRunIsLostAndNeverRepeatedButItsLateReportCounts() {
     long job = site.start("'nodes': ['web1']");
     web1.claim();

@@ -86,6 +86,11 @@ class LogTest {
     agent.print(0, "x correct-horse");
     agent.end(15, "succeeded", true);
     assertThat(site.log(job, "stdout")).isEqualTo("x ");
+
+    job = started("");
+    agent.print(0, "x correct-horse");
+    agent.end(15, "timeout", false);
+    assertThat(site.log(job, "stdout")).isEqualTo("x [redacted]");
   }
 
   @Test

@@ -90,6 +90,17 @@ class OrderTest {
   }
 
   @Test
+  void anObjectIsNoDeeperThanAnAgentCanRead() {
+    String task =
+        "{'kind': 'task', 'task': 'a::b', 'user': 'root', 'parameters': {'o': {'type': 'object'}}}";
+    SITE.admin.send("PUT /job-definitions/deep", task).ok();
+    String deep = "{'o': ".repeat(52) + "1" + "}".repeat(52);
+    SITE.admin
+        .send("POST /jobs", "{'definition': 'deep', 'nodes': ['web1'], 'parameters': " + deep + "}")
+        .refused(400, "nested");
+  }
+
+  @Test
   void textsAreReadByTheirDeclaredType() {
     JsonNode job =
         SITE.admin

@@ -19,7 +19,7 @@ public final class AgentStore {
     db.createUpdate(
             """
             INSERT INTO job_agent SELECT unnest(:names), :server
-            ON CONFLICT (certname, server) DO UPDATE SET connected_at = now()
+            ON CONFLICT (certname, server) DO UPDATE SET connected_at = now(), left_at = NULL
             """)
         .bindArray("names", String.class, certnames)
         .bind("server", server)
@@ -27,17 +27,21 @@ public final class AgentStore {
   }
 
   static void disconnect(Handle db, String server, Collection<String> certnames) {
-    db.createUpdate("DELETE FROM job_agent WHERE server = :server AND certname = ANY(:names)")
+    db.createUpdate(
+            "UPDATE job_agent SET left_at = now() WHERE server = :server AND certname = ANY(:names)")
         .bindArray("names", String.class, certnames)
         .bind("server", server)
         .execute();
   }
 
-  /** Those of this server, and of servers that are gone for good. */
-  static void forget(Handle db, String server) {
+  /** At a server's start. */
+  static void disconnectAll(Handle db, String server) {
+    db.execute("UPDATE job_agent SET left_at = now() WHERE server = ? AND left_at IS NULL", server);
     db.execute(
-        "DELETE FROM job_agent WHERE server = ? OR server NOT IN (SELECT name FROM server)",
-        server);
+        """
+        DELETE FROM job_agent
+        WHERE left_at < now() - interval '1 day' OR server NOT IN (SELECT name FROM server)
+        """);
   }
 
   static Set<String> onlineAmong(Handle db, List<String> certnames) {
@@ -77,11 +81,13 @@ public final class AgentStore {
     return db.createQuery(
             """
             SELECT certname FROM job_run JOIN job_agent USING (certname)
-            WHERE cancel AND state = 'running' AND server = :server
+            WHERE cancel AND state = 'running' AND server = :server AND left_at IS NULL
             UNION ALL
             SELECT certname FROM job_room, LATERAL (
               SELECT certname FROM job_run run JOIN job_agent USING (certname)
               WHERE job_id = job_room.id AND state = 'waiting' AND server = :server
+                AND left_at IS NULL
+                AND EXISTS (SELECT FROM node WHERE node.id = run.node_id AND deactivated IS NULL)
               ORDER BY certname LIMIT greatest(0, least(room, :most)) + :spare) AS next
             WHERE room > 0
             """)

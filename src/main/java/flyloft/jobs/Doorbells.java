@@ -55,7 +55,7 @@ final class Doorbells {
   Doorbells(Database database, String server) {
     this.database = database;
     this.server = server;
-    database.run(db -> AgentStore.forget(db, server));
+    database.run(db -> AgentStore.disconnectAll(db, server));
   }
 
   /** A node has one connection to a server, so a new one ends the old. */

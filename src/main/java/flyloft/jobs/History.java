@@ -44,18 +44,7 @@ public record History(Database database, Secrets secrets, Caller caller) {
     Redactor redactor = secrets.current().redactor();
     return database
         .query(db -> HistoryStore.find(db, id, scope))
-        .map(
-            job ->
-                new Job(
-                    id,
-                    job.definition(),
-                    job.state(),
-                    job.runs(),
-                    redactor.data(job.values()),
-                    job.startedBy(),
-                    job.schedule(),
-                    job.startedAt(),
-                    job.endedAt()));
+        .map(job -> job.showing(redactor.data(job.values()), job.startedBy()));
   }
 
   public List<JobRun> runs(long id, @Nullable RunState state, String after, int limit) {

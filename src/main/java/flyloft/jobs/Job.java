@@ -23,6 +23,10 @@ public record Job(
     Instant startedAt,
     @Nullable Instant endedAt) {
 
+  Job showing(JsonNode otherValues, String by) {
+    return new Job(id, definition, state, runs, otherValues, by, schedule, startedAt, endedAt);
+  }
+
   /** It has succeeded if every run has. */
   public enum State {
     RUNNING,

@@ -31,7 +31,8 @@ public record JobParameter(
     @Doc("Whether it may be left out.") @Nullable Boolean optional,
     @Doc("Whether it is hidden, and redacted from the log.") @Nullable Boolean sensitive) {
 
-  static final int LONGEST = 65_536;
+  private static final int LONGEST = 65_536;
+  private static final int DEEPEST = 50;
 
   /** An array holds strings. An object is any JSON object, for tasks. */
   public enum Type {
@@ -94,6 +95,7 @@ public record JobParameter(
           case OBJECT -> value.isObject();
         };
     require(typed, name, "must be of the type " + type.name().toLowerCase(Locale.ROOT));
+    require(depth(value) <= DEEPEST, name, "is nested more than " + DEEPEST + " deep");
     require(Json.write(value).length <= LONGEST, name, "has more than " + LONGEST + " bytes");
     require(
         type != Type.ENUM || Objects.requireNonNull(values).contains(value.asText()),
@@ -143,6 +145,12 @@ public record JobParameter(
     return value.isNumber()
         ? value.decimalValue()
         : BigDecimal.valueOf(value.isArray() ? value.size() : value.asText().codePoints().count());
+  }
+
+  private static int depth(JsonNode value) {
+    return value.isContainerNode()
+        ? 1 + value.valueStream().mapToInt(JobParameter::depth).max().orElse(0)
+        : 0;
   }
 
   private static boolean isText(JsonNode value) {

@@ -11,12 +11,16 @@ import flyloft.http.Request;
 import flyloft.http.Response;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** What a server does for jobs: it answers agents, rings them, and keeps time. */
 public final class JobServer implements AutoCloseable {
   public static final String ROOT = "/flyloft/agent/v1";
 
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
   private static final int MAX_BODY = 1 << 20;
   private static final Pattern TOKEN = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
@@ -27,6 +31,8 @@ public final class JobServer implements AutoCloseable {
   private final Doorbells doorbells;
   private final Claims claims;
   private final Reports reports;
+  // Agents queue for their job's row, and must not take the connections that compiles need.
+  private final Semaphore connections = new Semaphore(3, true);
   // Its own, as these must neither wait for other work nor hold up the heartbeat.
   private final Scheduler scheduler;
 
@@ -74,14 +80,30 @@ public final class JobServer implements AutoCloseable {
     if (line.equals("POST " + ROOT + "/claims")) {
       UUID process = token(body(request, Claim.class).process());
       doorbells.answered(certname);
-      return Response.json(200, Stored.tree(claims.claim(certname, process)));
+      return Response.json(200, Stored.tree(inTurn(() -> claims.claim(certname, process))));
     }
     String runs = "POST " + ROOT + "/runs/";
     if (line.startsWith(runs)) {
       UUID token = token(line.substring(runs.length()));
-      return Response.json(200, reports.take(certname, token, body(request, Reports.Report.class)));
+      Reports.Report report = body(request, Reports.Report.class);
+      return Response.json(200, inTurn(() -> reports.take(certname, token, report)));
     }
     throw Problem.notFound("There is no such route");
+  }
+
+  private <T> T inTurn(Supplier<T> work) {
+    try {
+      if (connections.tryAcquire(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+        try {
+          return work.get();
+        } finally {
+          connections.release();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    throw Problem.unavailable("Too many agents are calling at once", PATIENCE);
   }
 
   private static <T> T body(Request request, Class<T> type) {

@@ -5,6 +5,7 @@ import flyloft.access.Caller;
 import flyloft.access.Permission;
 import flyloft.audit.AuditStore;
 import flyloft.db.Database;
+import flyloft.http.Json;
 import flyloft.http.Problem;
 import flyloft.query.NodeScope;
 import flyloft.secrets.Keyring;
@@ -32,8 +33,9 @@ public record Jobs(
   record Checked(Work work, List<RunStore.Target> nodes) {}
 
   public List<JobTarget> preview(Caller caller, Order order) {
+    NodeScope found = find(caller, order);
     List<String> names =
-        database.query(db -> check(db, caller, order)).nodes().stream()
+        database.query(db -> check(db, caller, order, found)).nodes().stream()
             .map(RunStore.Target::certname)
             .toList();
     Set<String> online = database.query(db -> AgentStore.onlineAmong(db, names));
@@ -41,12 +43,19 @@ public record Jobs(
   }
 
   public Job start(Caller caller, Order order) {
-    long id = database.transaction(tx -> start(tx, caller, order, null));
+    NodeScope found = find(caller, order);
+    long id = database.transaction(tx -> start(tx, caller, order, found, null));
     return new History(database, secrets, caller).find(id, NodeScope.ALL).orElseThrow();
   }
 
-  long start(Handle tx, Caller caller, Order order, @Nullable String schedule) {
-    Checked checked = check(tx, caller, order);
+  /** It takes a connection of its own, so a request calls it before it holds one. */
+  NodeScope find(Caller caller, Order order) {
+    caller.requireSome(Permission.JOBS_RUN, order.definition());
+    return finder.find(caller, order.targets());
+  }
+
+  long start(Handle tx, Caller caller, Order order, NodeScope found, @Nullable String schedule) {
+    Checked checked = check(tx, caller, order, found);
     Redactor redactor = secrets.current(tx).redactor();
     JsonNode shown = checked.work().shown(redactor);
     long id =
@@ -67,7 +76,7 @@ public record Jobs(
     return id;
   }
 
-  Checked check(Handle db, Caller caller, Order order) {
+  Checked check(Handle db, Caller caller, Order order, NodeScope found) {
     NodeScope granted = caller.nodes(Permission.JOBS_RUN, order.definition());
     if (!settings.enabled()) {
       throw new Problem(409, "Jobs are switched off (jobs.enabled)");
@@ -81,8 +90,7 @@ public record Jobs(
       granted = granted.and(NodeScope.named(targets.nodes()));
       requireAll(targets.nodes(), RunStore.targets(db, granted, Integer.MAX_VALUE));
     }
-    List<RunStore.Target> nodes =
-        RunStore.targets(db, granted.and(finder.find(caller, targets)), Order.MOST_NODES + 1);
+    List<RunStore.Target> nodes = RunStore.targets(db, granted.and(found), Order.MOST_NODES + 1);
     if (nodes.isEmpty()) {
       throw Problem.invalid("No active node that you may run this job on matches");
     }
@@ -129,6 +137,9 @@ public record Jobs(
                 Map.of("waiting", waiting.size(), "running", running.size()));
           }
         });
-    return history.find(id, scope).orElseThrow(() -> History.missing(id));
+    Job job = history.find(id, scope).orElseThrow(() -> History.missing(id));
+    return caller.hasSome(Permission.JOBS_READ, definition)
+        ? job
+        : job.showing(Json.MAPPER.createObjectNode(), "");
   }
 }

@@ -58,14 +58,19 @@ final class Output {
     return new Mark(piece.to(), redacting.held());
   }
 
-  /** Where the node has cut the output, its end may be the first half of a secret. */
-  void finish(boolean cut) {
-    if (cut) {
+  /** Where the output was cut, or its process killed, its end may be the first half of a secret. */
+  void finish(Reports.End end) {
+    if (end.cut()) {
       cut();
     } else {
-      keep("stdout", new StreamRedactor(redactor, stdout.held).finish());
-      keep("stderr", new StreamRedactor(redactor, stderr.held).finish());
+      keep("stdout", rest(stdout, end));
+      keep("stderr", rest(stderr, end));
     }
+  }
+
+  private String rest(Mark mark, Reports.End end) {
+    String rest = new StreamRedactor(redactor, mark.held).finish();
+    return rest.isEmpty() || end.byItself() ? rest : Redactor.MARKER;
   }
 
   private void keep(String stream, String text) {

@@ -33,6 +33,10 @@ record Reports(JobSettings settings, Database database, JobStore jobs, Secrets s
       JobParameter.require(ENDS.contains(state), "state", "is not how a run ends");
       JobParameter.require(message.length() <= 2000, "message", "has more than 2000 characters");
     }
+
+    boolean byItself() {
+      return state == RunState.SUCCEEDED || (state == RunState.FAILED && exitCode != null);
+    }
   }
 
   record Report(Piece stdout, Piece stderr, @Nullable End end) {}
@@ -88,7 +92,7 @@ record Reports(JobSettings settings, Database database, JobStore jobs, Secrets s
       RunStore.setOutput(tx, job.id(), certname, Stored.seal(jobs.keyring(), place, context));
       return new Receipt(place.stdout().received(), place.stderr().received(), run.cancel(), false);
     }
-    output.finish(end.cut());
+    output.finish(end);
     RunStore.setReported(tx, job.id(), certname, end.exitCode());
     RunStore.move(
         tx, job.id(), List.of(certname), state, end.state(), redactor.text(end.message()));

@@ -138,7 +138,7 @@ final class RunStore {
             """
             SELECT certname FROM job JOIN job_run run ON run.job_id = job.id
             WHERE job.id = ? AND run.state = 'waiting' AND job.started_at + deadline < now()
-              AND (certname NOT IN (SELECT certname FROM job_agent_online)
+              AND (certname NOT IN (SELECT certname FROM job_agent_lately)
                 OR (running = 0 AND last_move + batch_pause + greatest(deadline, '1 minute') < now()))
             """,
             job)

@@ -47,10 +47,11 @@ public record Schedules(Jobs jobs) {
             null,
             null,
             "");
+    NodeScope found = jobs.find(caller, order);
     jobs.database()
         .inTransaction(
             tx -> {
-              Work work = jobs.check(tx, caller, order).work();
+              Work work = jobs.check(tx, caller, order, found).work();
               byte[] sealed = Stored.seal(jobs.keyring(), order, context(schedule));
               if (!JobScheduleStore.add(tx, schedule, sealed)) {
                 throw new Problem(409, "There is a schedule of that name already");
@@ -124,8 +125,10 @@ public record Schedules(Jobs jobs) {
     try {
       JobScheduleStore.fired(tx, schedule.name(), next, start(tx, schedule, now), "");
     } catch (RuntimeException e) {
-      // One schedule that cannot start must not hold up the others. Without Postgres, this fails
-      // too.
+      if (e instanceof Problem passing && passing.retryAfter().isPresent()) {
+        throw passing;
+      }
+      // One schedule that cannot start must not hold up the others.
       tx.rollbackToSavepoint("firing");
       String why =
           e instanceof Problem refusal ? refusal.getMessage() : e.getClass().getSimpleName();
@@ -154,7 +157,7 @@ public record Schedules(Jobs jobs) {
             JobScheduleStore.sealed(tx, schedule.name()),
             context(schedule),
             Order.class);
-    return jobs.start(tx, caller, order, schedule.name());
+    return jobs.start(tx, caller, order, jobs.find(caller, order), schedule.name());
   }
 
   private static String context(JobSchedule schedule) {
