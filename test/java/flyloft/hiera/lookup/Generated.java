@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A hierarchy, its data and lookups in it, all from one seed. */
 final class Generated {
-  static final String NODE = "generated.example.test";
+  static final String NODE = "hierarchies.example.test";
 
   /** Each template, and what it expands to for the node. $tier is set by the manifest. */
   private static final List<List<String>> LEVELS =
