@@ -4,7 +4,7 @@
   (:require [clojure.string :as str]
             [clojure.walk :as walk]
             [puppetlabs.trapperkeeper.services.protocols.filesystem-watch-service :as watch])
-  (:import (flyloft.pdb Listener)))
+  (:import (flyloft.listen Listener)))
 
 (defn- jetty [function]
   (or (some #(some-> (find-ns (symbol (str "puppetlabs.trapperkeeper.services.webserver." % "-core")))

@@ -6,14 +6,13 @@
             [flyloft.ring :as ring]
             [puppetlabs.trapperkeeper.core :refer [defservice]]
             [puppetlabs.trapperkeeper.services :refer [maybe-get-service]])
-  (:import (flyloft.api Api)
-           (flyloft.hiera.lookup LookupRoute)
+  (:import (flyloft.hiera.lookup LookupRoute)
            (flyloft.host EventPump Flyloft PuppetDbApi)
+           (flyloft.http Mount RawPath)
            (flyloft.jobs JobServer)
-           (flyloft.pdb Entrance Listener PdbStatus RawPath)))
-
-(defn- answer [^PuppetDbApi api entrance request]
-  (ring/response->ring (.handle api entrance (ring/ring->request request))))
+           (flyloft.listen Listener)
+           (flyloft.pdb PdbStatus)
+           (java.util.function Function))
 
 (defn- with-raw-path
   "auth.conf sees the path normalised, and the routes get it as it was sent."
@@ -30,11 +29,12 @@
 (def ^:private most-log-followers 200)
 
 (defn- streaming
-  "A Ring handler for routes that may answer with events. `pumps` collects what stop has to close."
-  [pumps thread-name most handle]
-  (let [pump (EventPump. thread-name (int most))]
-    (swap! pumps conj pump)
-    #(events/response->ring pump (handle (ring/ring->request %)))))
+  "A Ring handler for routes that may answer with events."
+  [pump handle]
+  #(events/response->ring pump (handle (ring/ring->request %))))
+
+(defn- calling [^Function handler]
+  #(.apply handler %))
 
 (defservice flyloft-routes-service
   {:required [[:FlyloftService get-flyloft]
@@ -44,7 +44,9 @@
    :optional [FilesystemWatchService]}
   (init [_ context]
     (let [^Flyloft flyloft (get-flyloft)
-          pumps (atom [])]
+          ^JobServer jobs (.orElse (.jobs flyloft) nil)
+          followers (EventPump. "flyloft-followers" (int most-log-followers))
+          agents (when jobs (EventPump. "flyloft-agents" (.maxAgents jobs)))]
       (when (.servesMetrics flyloft)
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.metrics flyloft (ring/ring->request %))))
                           "/flyloft/metrics"
@@ -53,28 +55,25 @@
         (add-ring-handler ((get-auth-handler) #(ring/response->ring (.handle lookups (ring/ring->request %))))
                           "/flyloft/lookup/v1"
                           {:normalize-request-uri true}))
-      (when-let [^Api api (.orElse (.api flyloft) nil)]
-        (add-ring-handler (with-raw-path (get-auth-handler)
-                                         (streaming pumps "flyloft-followers" most-log-followers #(.handle api %)))
-                          "/flyloft/api"))
-      (when-let [^JobServer jobs (.orElse (.jobs flyloft) nil)]
-        (add-ring-handler ((get-auth-handler) (streaming pumps "flyloft-agents" (.maxAgents jobs) #(.handle jobs %)))
+      (doseq [^Mount mount (.mounts flyloft)]
+        (add-ring-handler (with-raw-path (get-auth-handler) (streaming followers (calling (.handler mount))))
+                          (.path mount)))
+      (when jobs
+        (add-ring-handler ((get-auth-handler) (streaming agents #(.handle jobs %)))
                           "/flyloft/agent"
                           {:normalize-request-uri true}))
       (when-let [api (.orElse (.puppetDb flyloft) nil)]
-        (add-ring-handler (with-raw-path (get-auth-handler) #(answer api Entrance/HOST %)) "/pdb")
         (register-status PdbStatus/SERVICE PdbStatus/VERSION 1 (fn [_level] (pdb-status api))))
-      (assoc context :servers (atom []) :pumps @pumps)))
+      (assoc context :servers (atom []) :followers followers :agents agents)))
   ;; By now the server's certificate and the CRL are on disk, whichever CA made them.
   (start [this context]
-    (when-let [^PuppetDbApi api (.orElse (.puppetDb ^Flyloft (get-flyloft)) nil)]
-      (doseq [^Listener listener (.listeners api)]
-        (swap! (:servers context) conj
-               (listeners/open! listener
-                                #(answer api (.entrance listener) (ring/with-tls-client %))
-                                (maybe-get-service this :FilesystemWatchService)))))
+    (doseq [^Listener listener (.listeners ^Flyloft (get-flyloft))]
+      (swap! (:servers context) conj
+             (listeners/open! listener
+                              (comp (streaming (:followers context) (calling (.handler listener))) ring/with-tls-client)
+                              (maybe-get-service this :FilesystemWatchService))))
     context)
   (stop [_ context]
     (run! listeners/close! (some-> (:servers context) deref))
-    (run! #(.close ^EventPump %) (:pumps context))
-    (dissoc context :servers :pumps)))
+    (run! #(.close ^EventPump %) (keep context [:followers :agents]))
+    (dissoc context :servers :followers :agents)))

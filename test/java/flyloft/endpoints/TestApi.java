@@ -115,6 +115,14 @@ public final class TestApi implements AutoCloseable {
       return new Sender(new Client(client.name(), client.authenticated(), null, address), headers);
     }
 
+    /** For a handler other than the API's. {@code line} has the whole path. */
+    public Request request(String line, byte[] body) {
+      String[] parts = line.split("[ ?]", 3);
+      String query = parts.length > 2 ? parts[2] : "";
+      return new Request(
+          parts[0], parts[1], query, headers, new ByteArrayInputStream(body), client);
+    }
+
     /** {@code line} is like {@code GET /users?limit=1}. */
     public Answer send(String line) {
       return send(line, "");
@@ -127,15 +135,7 @@ public final class TestApi implements AutoCloseable {
 
     public Answer send(String line, byte[] body) {
       String[] parts = line.split("[ ?]", 3);
-      Response response =
-          api.handle(
-              new Request(
-                  parts[0],
-                  Api.ROOT + parts[1],
-                  parts.length > 2 ? parts[2] : "",
-                  headers,
-                  new ByteArrayInputStream(body),
-                  client));
+      Response response = api.handle(request(line.replaceFirst(" ", " " + Api.ROOT), body));
       byte[] bytes = response.readBody();
       String type = response.headers().getOrDefault("Content-Type", "").split(";")[0];
       JsonNode json = type.endsWith("json") ? Json.read(bytes) : MissingNode.getInstance();

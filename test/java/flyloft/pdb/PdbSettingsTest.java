@@ -5,16 +5,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
+import flyloft.listen.ListenSettings;
+import flyloft.listen.Listener;
+import flyloft.listen.Ports;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PdbSettingsTest {
   private static List<Listener> listeners(String block, Map<String, Object> hostConfig) {
-    return Listener.all(
-        PdbSettings.from(Settings.parse("puppetdb {" + block + "}")), TestApi.PUPPET, hostConfig);
+    ListenSettings listen = PdbSettings.from(Settings.parse("puppetdb {" + block + "}")).listen();
+    Ports ports = new Ports(TestApi.PUPPET, hostConfig);
+    return Stream.of(ports.tls(listen, null), ports.plain(listen, null))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   @ParameterizedTest

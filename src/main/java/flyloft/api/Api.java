@@ -17,7 +17,6 @@ import flyloft.http.Versioned;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +38,7 @@ public record Api<S>(
   private Response route(Request request) {
     List<String> segments = segments(request.path());
     List<Endpoint<S>> atPath =
-        endpoints.stream().filter(each -> fits(each.route(), segments)).toList();
+        endpoints.stream().filter(each -> each.route().fits(segments)).toList();
     if (atPath.isEmpty()) {
       throw Problem.notFound("There is no such route. " + ROOT + "/openapi.json lists them");
     }
@@ -63,20 +62,9 @@ public record Api<S>(
         .toList();
   }
 
-  private static boolean fits(Route route, List<String> segments) {
-    List<String> pattern = route.segments();
-    return pattern.size() == segments.size()
-        && IntStream.range(0, pattern.size())
-            .allMatch(
-                at ->
-                    pattern.get(at).startsWith("{")
-                        ? !segments.get(at).isEmpty()
-                        : pattern.get(at).equals(segments.get(at)));
-  }
-
   private Response answer(Endpoint<S> endpoint, Request request, List<String> segments) {
     Caller caller = callerOf(endpoint.route(), request);
-    endpoint.admit(caller);
+    endpoint.route().admit(caller);
     Precondition precondition = new Precondition(request.header("if-match"));
     if (endpoint.isVersioned()
         && request.method().equals("PATCH")

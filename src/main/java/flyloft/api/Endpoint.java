@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import flyloft.access.Caller;
 import flyloft.http.Json;
 import flyloft.http.Problem;
 import flyloft.http.Versioned;
@@ -50,18 +49,9 @@ public record Endpoint<S>(
         (services, call, json) -> handler.handle(services, call, Binder.bind(input, json)));
   }
 
-  /** Refuses with 403. */
-  void admit(Caller caller) {
-    if (route.limitable()) {
-      caller.requireSome(route.permission());
-    } else {
-      caller.require(route.permission());
-    }
-  }
-
   /** Gives a record, a page of them, or a response, as its shape says. */
   public Object run(S services, Call call, JsonNode json) {
-    admit(call.caller());
+    route.admit(call.caller());
     return handler.handle(services, call, json);
   }
 

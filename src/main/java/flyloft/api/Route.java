@@ -1,16 +1,22 @@
 package flyloft.api;
 
+import flyloft.access.Caller;
 import flyloft.access.Permission;
 import flyloft.api.Endpoint.Handler;
 import flyloft.api.Endpoint.Shape;
 import flyloft.api.Paging.Page;
 import flyloft.http.Response;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * The heading of an endpoint. None can be made without a permission.
  *
- * @param path under /flyloft/api/v1; each {@code {name}} in it fills that field of the input
+ * @param path under /flyloft/api/v1, or whole in an adapter; each {@code {name}} in it fills that
+ *     field of the input
  * @param limitable whether a grant that is limited to some nodes or objects is enough
  * @param command the CLI's words, and in upper case the fields that are its arguments. One that
  *     ends in {@code _FILE} names a file that holds the field.
@@ -79,8 +85,47 @@ public record Route(
     return Endpoint.of(this, Shape.RAW, input, Nothing.class, handler);
   }
 
+  /** For an {@link Adapter}. */
+  public Adapter.Operation adapts(Function<Adapter.Admitted, Response> handler) {
+    return new Adapter.Operation(this, handler);
+  }
+
   public List<String> segments() {
     return List.of(path.substring(1).split("/"));
+  }
+
+  /** Whether a request's path, unescaped and split, is this route's. */
+  public boolean fits(List<String> given) {
+    List<String> pattern = segments();
+    return pattern.size() == given.size()
+        && IntStream.range(0, pattern.size())
+            .allMatch(
+                at ->
+                    pattern.get(at).startsWith("{")
+                        ? !given.get(at).isEmpty()
+                        : pattern.get(at).equals(given.get(at)));
+  }
+
+  /** What a path that fits has for each {@code {name}}. */
+  public Map<String, String> names(List<String> given) {
+    List<String> pattern = segments();
+    Map<String, String> names = new HashMap<>();
+    for (int at = 0; at < pattern.size(); at++) {
+      String segment = pattern.get(at);
+      if (segment.startsWith("{")) {
+        names.put(segment.substring(1, segment.length() - 1), given.get(at));
+      }
+    }
+    return names;
+  }
+
+  /** Refuses with 403. */
+  public void admit(Caller caller) {
+    if (limitable) {
+      caller.requireSome(permission);
+    } else {
+      caller.require(permission);
+    }
   }
 
   public boolean hasInPath(Slot slot) {

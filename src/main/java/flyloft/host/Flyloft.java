@@ -1,6 +1,7 @@
 package flyloft.host;
 
 import flyloft.access.Callers;
+import flyloft.adapters.Adapters;
 import flyloft.api.Api;
 import flyloft.ca.Administration;
 import flyloft.ca.Ca;
@@ -20,6 +21,7 @@ import flyloft.forwarding.Forwarding;
 import flyloft.hiera.Hiera;
 import flyloft.hiera.lookup.LookupRoute;
 import flyloft.http.Failures;
+import flyloft.http.Mount;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.impact.Analyst;
@@ -28,6 +30,8 @@ import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.jobs.JobServer;
 import flyloft.jobs.JobSettings;
+import flyloft.listen.Listener;
+import flyloft.pdb.Entrance;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.SavedSettings;
 import flyloft.query.Queries;
@@ -38,8 +42,11 @@ import flyloft.signin.SignInSettings;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
+import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -64,11 +71,14 @@ public final class Flyloft implements AutoCloseable {
   private final AgentRuns runs;
   private final LookupRoute lookups;
   private final Optional<PuppetDbApi> puppetDb;
-  private final Optional<Api<Services>> api;
+  private final List<Mount> mounts = new ArrayList<>();
+  private final List<Listener> listeners = new ArrayList<>();
   private final Optional<JobServer> jobs;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
   private volatile Optional<Administration> caAdministration = Optional.empty();
+  private volatile Function<X509Certificate, Optional<Response>> distrust =
+      certificate -> Optional.empty();
 
   public Flyloft(RubyBridge bridge, Host host) {
     settings = bridge.settings();
@@ -140,7 +150,9 @@ public final class Flyloft implements AutoCloseable {
               runs.classifier(),
               hiera,
               this::caAdministration);
-      api = wireApi(services);
+      puppetDb.ifPresent(this::wirePuppetDb);
+      wireApi(services);
+      Adapters.all(services).forEach(adapter -> mounts.addAll(adapter.mounts()));
       jobs = wireJobs(services);
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       LocalServer.of(hostConfig).write(settings);
@@ -164,12 +176,18 @@ public final class Flyloft implements AutoCloseable {
     }
   }
 
-  private Optional<Api<Services>> wireApi(Services services) {
+  private void wirePuppetDb(PuppetDbApi pdb) {
+    mounts.add(new Mount("/pdb", request -> pdb.handle(Entrance.HOST, request)));
+    listeners.addAll(pdb.listeners());
+  }
+
+  private void wireApi(Services services) {
     int maxBodySize = (int) settings.bytes("api.max-body-size", 1 << 30);
-    return settings.flag("api.enabled")
-        ? Optional.of(
-            new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize))
-        : Optional.empty();
+    if (settings.flag("api.enabled")) {
+      Api<Services> api =
+          new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize);
+      mounts.add(new Mount("/flyloft/api", api::handle));
+    }
   }
 
   private boolean isServer(String certname) {
@@ -201,9 +219,16 @@ public final class Flyloft implements AutoCloseable {
     return jobs;
   }
 
-  /** /flyloft/api. Empty unless it is switched on. */
-  public Optional<Api<Services>> api() {
-    return api;
+  /** What to serve on the host's port. */
+  public List<Mount> mounts() {
+    return List.copyOf(mounts);
+  }
+
+  /** The extra ports to open. */
+  public List<Listener> listeners() {
+    return listeners.stream()
+        .map(listener -> listener.distrusting(certificate -> distrust.apply(certificate)))
+        .toList();
   }
 
   /** Answers a request under /puppet, or gives it to {@code stock} with the body to use. */
@@ -220,7 +245,7 @@ public final class Flyloft implements AutoCloseable {
             cluster,
             metrics,
             reloadHost);
-    puppetDb.ifPresent(pdb -> pdb.distrust(ca::refusal));
+    distrust = ca::refusal;
     caAdministration = Optional.of(ca.administration());
     return ca;
   }

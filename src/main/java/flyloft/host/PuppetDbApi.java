@@ -12,11 +12,12 @@ import flyloft.inventory.Inventory;
 import flyloft.inventory.InventorySettings;
 import flyloft.inventory.Retention;
 import flyloft.inventory.RetentionSettings;
+import flyloft.listen.Listener;
+import flyloft.listen.Ports;
 import flyloft.pdb.AdminRoutes;
 import flyloft.pdb.ArchiveRoute;
 import flyloft.pdb.CommandRoute;
 import flyloft.pdb.Entrance;
-import flyloft.pdb.Listener;
 import flyloft.pdb.Mbeans;
 import flyloft.pdb.PdbRoutes;
 import flyloft.pdb.PdbSettings;
@@ -28,13 +29,12 @@ import flyloft.query.Queries;
 import flyloft.query.QueryRoutes;
 import flyloft.secrets.Keyring;
 import java.lang.management.ManagementFactory;
-import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Wires PuppetDB's API: /pdb on the host's port, and the extra listeners. */
 public final class PuppetDbApi implements AutoCloseable {
@@ -43,8 +43,6 @@ public final class PuppetDbApi implements AutoCloseable {
   private final Mbeans mbeans;
   private final PdbRoutes routes;
   private final Forwarding forwarding;
-  private volatile Function<X509Certificate, Optional<Response>> distrust =
-      certificate -> Optional.empty();
 
   public PuppetDbApi(
       Settings all,
@@ -58,7 +56,13 @@ public final class PuppetDbApi implements AutoCloseable {
     this.forwarding = forwarding;
     PdbSettings settings = PdbSettings.from(all);
     Clock clock = Clock.systemUTC();
-    listeners = Listener.all(settings, puppet, hostConfig);
+    Ports ports = new Ports(puppet, hostConfig);
+    listeners =
+        Stream.of(
+                ports.tls(settings.listen(), request -> handle(Entrance.TLS, request)),
+                ports.plain(settings.listen(), request -> handle(Entrance.PLAIN, request)))
+            .flatMap(Optional::stream)
+            .toList();
     status = new PdbStatus(database, inventory.spool()::waiting);
     CommandRoute commands = new CommandRoute(settings, inventory, clock);
     AdminRoutes admin =
@@ -103,21 +107,9 @@ public final class PuppetDbApi implements AutoCloseable {
         : Optional.empty();
   }
 
-  /**
-   * Gives the TLS listener the check that Flyloft's CA makes on the host's port. A handshake alone
-   * would let in a certificate of another space under the same root, or one revoked since.
-   */
-  public void distrust(Function<X509Certificate, Optional<Response>> refusal) {
-    distrust = refusal;
-  }
-
   /** The request's path is as it was sent. */
   public Response handle(Entrance entrance, Request request) {
-    return Optional.ofNullable(request.client().certificate())
-        .filter(certificate -> entrance == Entrance.TLS)
-        .flatMap(distrust)
-        .or(() -> forwarding.refuseLoop(request))
-        .orElseGet(() -> routes.handle(entrance, request));
+    return forwarding.refuseLoop(request).orElseGet(() -> routes.handle(entrance, request));
   }
 
   public List<Listener> listeners() {

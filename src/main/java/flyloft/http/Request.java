@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
  * A request that auth.conf has allowed.
  *
  * @param method in upper case
- * @param path already percent-decoded and normalised by the host; but under /pdb and /flyloft/api,
- *     as sent
+ * @param path already percent-decoded and normalised by the host; but for a {@link Mount} or on an
+ *     extra port, as sent
  * @param query as sent; empty without one
  * @param headers by lower-case name
  * @param body readable once

@@ -6,6 +6,7 @@ import flyloft.audit.AuditStore;
 import flyloft.db.Database;
 import flyloft.http.Json;
 import flyloft.http.Problem;
+import flyloft.http.RawPath;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Inventory;

@@ -1,6 +1,7 @@
 package flyloft.pdb;
 
 import flyloft.http.Json;
+import flyloft.http.RawPath;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import java.time.Clock;

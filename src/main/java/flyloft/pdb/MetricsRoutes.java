@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
 import flyloft.http.Params;
 import flyloft.http.Problem;
+import flyloft.http.RawPath;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.pdb.Mbeans.Attribute;

@@ -3,17 +3,22 @@ package flyloft.pdb;
 import flyloft.access.Callers;
 import flyloft.http.Failures;
 import flyloft.http.Problem;
+import flyloft.http.RawPath;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.pdb.Access.Need;
 import flyloft.query.NodeScope;
 import java.time.Clock;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Checks each request's caller, and hands it to its family of routes. */
 public final class PdbRoutes {
+  private static final Pattern BARE_FILE_NAME =
+      Pattern.compile("(/pdb/query/v4/(?:resources|facts)/[^/]+/)(/.+)");
   private static final Logger LOG = LoggerFactory.getLogger(PdbRoutes.class);
 
   private final Access access;
@@ -62,7 +67,7 @@ public final class PdbRoutes {
     Access.Admitted caller = access.admit(entrance, request, writes ? Need.EVERYTHING : Need.READ);
     RawPath.refuseDotSegments(path);
     if (RawPath.isUnder(path, "/pdb/query/v4")) {
-      return queries.apply(at(RawPath.withFileNameEscaped(path), request), caller.scope());
+      return queries.apply(at(withFileNameEscaped(path), request), caller.scope());
     } else if (RawPath.withoutLastSlash(path).equals("/pdb/cmd/v1")) {
       return commands.handle(request, caller.actor());
     } else if (RawPath.isUnder(path, "/pdb/admin/v1")) {
@@ -101,5 +106,11 @@ public final class PdbRoutes {
         request.client().address(),
         problem.getMessage().replaceAll("\\p{Cntrl}", "?"));
     return Failures.asText(problem);
+  }
+
+  /** pypuppetdb leaves a title's or a value's slashes bare, as in resources/File//etc/motd. */
+  private static String withFileNameEscaped(String path) {
+    Matcher bare = BARE_FILE_NAME.matcher(path);
+    return bare.matches() ? bare.group(1) + bare.group(2).replace("/", "%2F") : path;
   }
 }

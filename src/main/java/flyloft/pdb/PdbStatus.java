@@ -2,6 +2,7 @@ package flyloft.pdb;
 
 import flyloft.db.Database;
 import flyloft.http.Problem;
+import flyloft.http.RawPath;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import java.util.LinkedHashMap;

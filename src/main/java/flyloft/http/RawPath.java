@@ -1,8 +1,5 @@
-package flyloft.pdb;
+package flyloft.http;
 
-import flyloft.http.Params;
-import flyloft.http.Problem;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A path as it was sent, with its escapes. */
@@ -10,8 +7,6 @@ public final class RawPath {
   // Jetty drops what follows a semicolon, so "..;x" climbs too.
   private static final Pattern DOT_SEGMENT = Pattern.compile("/\\.\\.?(?:[/;]|\\z)");
   private static final Pattern SLASHES = Pattern.compile("//+");
-  private static final Pattern BARE_FILE_NAME =
-      Pattern.compile("(/pdb/query/v4/(?:resources|facts)/[^/]+/)(/.+)");
 
   private RawPath() {}
 
@@ -20,22 +15,16 @@ public final class RawPath {
     return SLASHES.matcher(Params.unescapePath(path)).replaceAll("/");
   }
 
-  /** pypuppetdb leaves a title's or a value's slashes bare, as in resources/File//etc/motd. */
-  static String withFileNameEscaped(String path) {
-    Matcher bare = BARE_FILE_NAME.matcher(path);
-    return bare.matches() ? bare.group(1) + bare.group(2).replace("/", "%2F") : path;
-  }
-
-  static boolean isUnder(String path, String root) {
+  public static boolean isUnder(String path, String root) {
     return path.equals(root) || path.startsWith(root + "/");
   }
 
-  static String withoutLastSlash(String path) {
+  public static String withoutLastSlash(String path) {
     return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
   }
 
   /** Such a path is one route to auth.conf, and another to Jetty or to a PuppetDB behind us. */
-  static void refuseDotSegments(String path) {
+  public static void refuseDotSegments(String path) {
     if (DOT_SEGMENT.matcher(Params.unescapePath(path)).find()) {
       throw Problem.invalid("The path has a . or .. segment: give such a value in the query");
     }

@@ -1,0 +1,16 @@
+package flyloft.adapters;
+
+import flyloft.api.Adapter;
+import flyloft.endpoints.Services;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The adapters that the settings switch on. */
+public final class Adapters {
+  private Adapters() {}
+
+  public static List<Adapter> all(Services services) {
+    List<Adapter> all = new ArrayList<>();
+    return all;
+  }
+}
