@@ -127,6 +127,16 @@
       <version>11.39</version>
     </dependency>
     <dependency>
+      <groupId>com.j2html</groupId>
+      <artifactId>j2html</artifactId>
+      <version>1.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>htmx.org</artifactId>
+      <version>2.0.4</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -234,6 +244,18 @@
           <artifactId>junit</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <version>4.10.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -425,6 +447,10 @@
                   <shadedPattern>flyloft.shaded.io.prometheus.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>j2html.</pattern>
+                  <shadedPattern>flyloft.shaded.j2html.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>me.tongfei.</pattern>
                   <shadedPattern>flyloft.shaded.me.tongfei.</shadedPattern>
                 </relocation>
@@ -498,6 +524,12 @@
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>org.webjars.npm:htmx.org</artifact>
+                  <includes>
+                    <include>**/dist/htmx.min.js</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

@@ -54,7 +54,8 @@ public record Callers(Database database) {
     return new Actor(token.user(), (token.session() ? "session " : "token ") + token.id(), address);
   }
 
-  private Optional<Caller> byToken(String secret, String address) {
+  /** Empty unless the token is in force, and its user enabled. */
+  public Optional<Caller> byToken(String secret, String address) {
     return database.query(
         db ->
             TokenStore.use(db, Tokens.hash(secret))

@@ -12,6 +12,7 @@ import flyloft.catalog.CompileHistory;
 import flyloft.catalog.Forecaster;
 import flyloft.config.LocalServer;
 import flyloft.config.Settings;
+import flyloft.console.Console;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
 import flyloft.endpoints.Endpoints;
@@ -31,6 +32,7 @@ import flyloft.inventory.InventorySettings;
 import flyloft.jobs.JobServer;
 import flyloft.jobs.JobSettings;
 import flyloft.listen.Listener;
+import flyloft.listen.Ports;
 import flyloft.pdb.Entrance;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.SavedSettings;
@@ -183,10 +185,15 @@ public final class Flyloft implements AutoCloseable {
 
   private void wireApi(Services services) {
     int maxBodySize = (int) settings.bytes("api.max-body-size", 1 << 30);
+    Api<Services> api =
+        new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize);
     if (settings.flag("api.enabled")) {
-      Api<Services> api =
-          new Api<>(Endpoints.all(), services, new Callers(database)::identify, maxBodySize);
       mounts.add(new Mount("/flyloft/api", api::handle));
+    }
+    if (settings.flag("console.enabled")) {
+      Console console = new Console(api);
+      mounts.addAll(console.mounts());
+      listeners.addAll(console.listeners(new Ports(puppet, hostConfig)));
     }
   }
 

@@ -40,6 +40,27 @@ public record Ports(PuppetSettings puppet, Map<String, Object> hostConfig) {
             });
   }
 
+  /**
+   * It asks for no client certificate, for which a browser would prompt.
+   *
+   * @param certificate {@code ssl-cert} and {@code ssl-key}, or nothing for those of the host's
+   *     port
+   */
+  public Optional<Listener> forBrowsers(
+      ListenSettings listen, Map<String, Object> certificate, Function<Request, Response> handler) {
+    return tls(listen, handler)
+        .map(
+            shared -> {
+              Map<String, Object> webserver = new HashMap<>(shared.webserver());
+              webserver.put("client-auth", "none");
+              if (!certificate.isEmpty()) {
+                webserver.remove("ssl-cert-chain");
+                webserver.putAll(certificate);
+              }
+              return new Listener(listen.block(), webserver, handler);
+            });
+  }
+
   public Optional<Listener> plain(ListenSettings listen, Function<Request, Response> handler) {
     return listen
         .plainPort()

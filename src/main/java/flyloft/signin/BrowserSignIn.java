@@ -1,5 +1,7 @@
 package flyloft.signin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import flyloft.access.Gate;
 import flyloft.access.Tokens.Issued;
 import flyloft.db.Database;
@@ -8,7 +10,9 @@ import flyloft.http.Response;
 import flyloft.secrets.Keyring;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ public record BrowserSignIn(
   private static final String COOKIE = "__Host-flyloft-sign-in";
   private static final Pattern SENT_COOKIE =
       Pattern.compile("(?:^|[;,])\\s*" + COOKIE + "=([\\w-]{1,1000})");
+  private static final Pattern SENT_NOTE = Pattern.compile(SENT_COOKIE + "\\.(\\p{XDigit}+)");
   // A provider that hangs must not take the threads that serve agents.
   private static final Gate CALLS = new Gate(8, 8);
 
@@ -44,6 +49,23 @@ public record BrowserSignIn(
         .withHeader("Location", CALLS.pass(() -> provider.authorization(trip)).toASCIIString())
         .withHeader(
             "Set-Cookie", cookie(trip.seal(keyring, provider.source()), lifetime.toSeconds()));
+  }
+
+  /** Has the browser that {@link #start} sent away bring a note back. It could write its own. */
+  public static Response noting(Response started, String note) {
+    String suffix = "." + HexFormat.of().formatHex(note.getBytes(UTF_8)) + ";";
+    return started.withHeader(
+        "Set-Cookie", started.headers().getOrDefault("Set-Cookie", "").replaceFirst(";", suffix));
+  }
+
+  public static Optional<String> note(String cookies) {
+    return SENT_NOTE
+        .matcher(cookies)
+        .results()
+        .findFirst()
+        .map(found -> found.group(2))
+        .filter(hex -> hex.length() % 2 == 0)
+        .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8));
   }
 
   /** Takes what the provider sent the browser back with. */

@@ -1,0 +1,5 @@
+/** Signing in and out. */
+@NullMarked
+package flyloft.console.account;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package flyloft.console.ui;
+
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The meaning of a colour. A word always goes with it. */
+public enum Tone {
+  GOOD("unchanged success succeeded signed valid active up hit done passed compliant added"),
+  INFO("changed running notice"),
+  WARN("noop requested pending waiting queued warning expiring miss skipped"),
+  BAD("failed failure error err crit alert emerg revoked expired down lost removed"),
+  PLAIN("");
+
+  private final String states;
+
+  Tone(String states) {
+    this.states = " " + states + " ";
+  }
+
+  /** Of a state as the API names it. */
+  public static Tone of(String state) {
+    return Stream.of(values())
+        .filter(tone -> tone.states.contains(" " + state + " "))
+        .findFirst()
+        .orElse(PLAIN);
+  }
+
+  /** Its class in the stylesheet. */
+  public String css() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,22 @@
+package flyloft.console.web;
+
+import flyloft.http.Response;
+import j2html.tags.DomContent;
+
+/** What a page answers with. */
+public sealed interface Reply permits View, Reply.Fragment, Reply.Redirect, Reply.Raw {
+  /** A part of a page, for htmx. */
+  record Fragment(DomContent content) implements Reply {}
+
+  /** The next page shows {@code notice} once, unless it is empty. */
+  record Redirect(Url to, String notice) implements Reply {}
+
+  /** A download, or a stream of events. */
+  record Raw(Response response) implements Reply {}
+
+  /** {@code name} is never a user's text. */
+  static Reply download(String name, Response response) {
+    return new Raw(
+        response.withHeader("Content-Disposition", "attachment; filename=\"" + name + "\""));
+  }
+}

@@ -1,0 +1,37 @@
+package flyloft.console;
+
+import flyloft.access.Permission;
+import flyloft.db.TestPostgres;
+import java.util.regex.Pattern;
+
+/**
+ * One console for all the tests in a JVM, with something on every page. Tests only read it: one
+ * that writes has a {@link TestConsole} of its own.
+ */
+public final class SampleSite {
+  /** Stands wherever users' text can. No page may hold it as it is. */
+  public static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+  public static final TestConsole CONSOLE =
+      new TestConsole(TestPostgres.settings("console.banner: \"Sample data\""));
+
+  public static final Visitor ADMIN = CONSOLE.user("ann", "*");
+
+  /** Has each permission that takes a rule, for the nodes whose names begin with db. */
+  public static final Visitor LIMITED =
+      CONSOLE.user(
+          "dana",
+          Permission.listed().stream()
+              .filter(Permission::takesRule)
+              .map(permission -> permission + " if name ~ ^db")
+              .toArray(String[]::new));
+
+  /** Finds the name of any node outside {@link #LIMITED}'s grants. */
+  public static final Pattern OTHERS_NODE = Pattern.compile("(web|app|cache)\\d\\d");
+
+  static {
+    SampleFleet.commands(3).forEach(CONSOLE::apply);
+  }
+
+  private SampleSite() {}
+}
