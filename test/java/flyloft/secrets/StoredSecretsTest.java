@@ -107,7 +107,7 @@ class StoredSecretsTest {
     String before = Dump.of(site.database);
 
     Counts preview = site.inventory.scrub().preview(Actor.SYSTEM, List.of(SECRET));
-    assertThat(preview).isEqualTo(new Counts(1, 1, 2, 4, 1, 0, 1, 1, 2));
+    assertThat(preview).isEqualTo(new Counts(1, 1, 2, 4, 1, 0, 1, 1, 0, 2));
     assertThat(Dump.of(site.database)).isEqualTo(before);
 
     register(SECRET);
@@ -117,7 +117,7 @@ class StoredSecretsTest {
 
     assertHiddenButFromCompiles(truth);
     assertThat(site.inventory.scrub().run(Actor.SYSTEM))
-        .isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0));
+        .isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   }
 
   @ParameterizedTest

@@ -14,6 +14,7 @@ public enum Permission {
   NODES_READ("Read nodes, facts, catalogs and reports, and query /pdb.", true, ""),
   NODES_WRITE("Deactivate and delete nodes.", true, ""),
   INVENTORY_WRITE("Send /pdb any command, and import and export archives."),
+  COMPLIANCE_WRITE("Post scanners' and patch tasks' results.", true, ""),
   CACHE_READ("See which catalogs are cached, and why others are compiled.", true, ""),
   CACHE_WRITE("Drop cached catalogs.", true, ""),
   IMPACT_RUN("Start, read and cancel impact analyses, with nodes:read.", true, ""),

@@ -10,6 +10,8 @@ final class CommandGroups {
       case "fact" -> "Sums up facts across nodes.";
       case "resource" -> "Finds resources across catalogs.";
       case "report" -> "Reads reports.";
+      case "compliance" -> "Reads scanners' results. See docs/compliance.md.";
+      case "patching" -> "Shows the updates that wait, and what patch tasks did.";
       case "rule" -> "Tries a rule on facts.";
       case "cache" -> "Lists, explains and drops cached catalogs.";
       case "group" -> "Classifies nodes by groups. See docs/classification.md.";

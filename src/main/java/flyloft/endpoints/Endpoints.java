@@ -20,6 +20,8 @@ public final class Endpoints {
             FactEndpoints.all(),
             CatalogEndpoints.all(),
             ReportEndpoints.all(),
+            ComplianceEndpoints.all(),
+            PatchingEndpoints.all(),
             QueryEndpoints.all(),
             MismatchEndpoints.all(),
             CacheEndpoints.all(),

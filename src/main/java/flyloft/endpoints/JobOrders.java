@@ -61,7 +61,8 @@ public final class JobOrders {
         services.database(),
         services.keyring(),
         services.inventory().secrets(),
-        (caller, targets) -> find(services, caller, targets));
+        (caller, targets) -> find(services, caller, targets),
+        services.compliance());
   }
 
   // Groups, rules and queries read facts, so they find only nodes that the caller may read.

@@ -8,6 +8,7 @@ import flyloft.access.Users;
 import flyloft.ca.Administration;
 import flyloft.certificates.CertificateAccess;
 import flyloft.classify.Classifier;
+import flyloft.compliance.Compliance;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.hiera.Hiera;
@@ -41,6 +42,10 @@ public record Services(
 
   public Analyses analyses(Caller caller) {
     return new Analyses(database, queries, keyring, inventory.secrets(), caller);
+  }
+
+  public Compliance compliance() {
+    return new Compliance(settings, database, keyring, inventory.secrets());
   }
 
   Users users() {

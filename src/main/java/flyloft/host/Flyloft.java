@@ -154,6 +154,7 @@ public final class Flyloft implements AutoCloseable {
               this::caAdministration);
       puppetDb.ifPresent(this::wirePuppetDb);
       wireApi(services);
+      services.compliance().schedule(cluster.scheduler());
       Adapters.all(services).forEach(adapter -> mounts.addAll(adapter.mounts()));
       jobs = wireJobs(services);
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);

@@ -29,13 +29,15 @@ public record InventorySettings(
   public static final String MAX_FACTS_SIZE = "flyloft.inventory.max-facts-size";
 
   private static final long GIBIBYTE = 1 << 30;
-  private static final List<String> FACTERS_VOLATILE =
+  private static final List<String> KNOWN_VOLATILE =
       List.of(
           "load_averages",
           "memory",
           "memoryfree",
           "memoryfree_mb",
           "mountpoints",
+          // Stagehand's patching fact holds the time of the run.
+          "patchbot",
           "swapfree",
           "swapfree_mb",
           "system_uptime",
@@ -50,8 +52,7 @@ public record InventorySettings(
         (int) settings.bytes("inventory.max-facts-size", GIBIBYTE),
         (int) settings.bytes("inventory.max-report-size", GIBIBYTE),
         settings.number("inventory.processor-queue-size", 1, 1_000_000),
-        Stream.concat(
-                FACTERS_VOLATILE.stream(), settings.texts("inventory.volatile-facts").stream())
+        Stream.concat(KNOWN_VOLATILE.stream(), settings.texts("inventory.volatile-facts").stream())
             .collect(Collectors.toUnmodifiableSet()),
         settings.texts("inventory.facts-blocklist").stream()
             .map(InventorySettings::nameOrRegex)

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Takes registered secrets out of what is already stored. Each node, and each batch of what nodes
@@ -27,7 +28,13 @@ public final class Scrub {
   private static final int BATCH = 500;
   private static final Duration POLL = Duration.ofMillis(50);
   private static final int MOST_POLLS = 600;
-  private static final Set<Table> SHARED = EnumSet.of(Table.RESOURCE, Table.EDGE_SET);
+  private static final Set<Table> SHARED =
+      EnumSet.of(
+          Table.RESOURCE,
+          Table.EDGE_SET,
+          Table.COMPLIANCE_FINDING,
+          Table.COMPLIANCE_SCAN,
+          Table.PATCH_RESULT);
 
   /** How many stored things of each kind hold a secret. */
   public record Counts(
@@ -39,6 +46,7 @@ public final class Scrub {
       int history,
       int reports,
       int events,
+      int compliance,
       int awaitingForwarding) {}
 
   private final Database database;
@@ -51,6 +59,13 @@ public final class Scrub {
     this.keyring = keyring;
     this.secrets = secrets;
     this.outbox = outbox;
+  }
+
+  /**
+   * For a writer that updates rows which are scrubbed by no node's lock. It lasts to the commit.
+   */
+  public static void holdOff(Handle tx) {
+    ScrubStore.holdOff(tx);
   }
 
   /** What registering these values would scrub. It answers guesses, so it is audited. */
@@ -104,6 +119,7 @@ public final class Scrub {
         sum(found, Table.FACT_CHANGE, Table.CATALOG_CHANGE),
         sum(found, Table.REPORT),
         sum(found, Table.EVENT),
+        sum(found, Table.COMPLIANCE_FINDING, Table.COMPLIANCE_SCAN, Table.PATCH_RESULT),
         outbox.scrub(database, store.redactor(), store.writes()));
   }
 

@@ -41,7 +41,10 @@ record ScrubStore(Keyring keyring, Redactor redactor, boolean writes) {
         "node_id",
         "resource_title, property, name, old_value, new_value, message, file, containment_path,"
             + " containing_class"),
-    REPORT("node_id", "puppet_version, configuration_version, code_id, text_key, numbers");
+    REPORT("node_id", "puppet_version, configuration_version, code_id, text_key, numbers"),
+    COMPLIANCE_FINDING("id", "control, message, remediation"),
+    COMPLIANCE_SCAN("id", "scanner_version, benchmarks, profiles"),
+    PATCH_RESULT("id", "applied, message, packages");
 
     private final String key;
     private final String columns;
@@ -75,6 +78,10 @@ record ScrubStore(Keyring keyring, Redactor redactor, boolean writes) {
   /** Keeps other scrubs out until the transaction ends. */
   static void lock(Handle tx) {
     tx.execute("SELECT pg_advisory_xact_lock(CAST(CAST('edge_set' AS regclass) AS bigint))");
+  }
+
+  static void holdOff(Handle tx) {
+    tx.execute("SELECT pg_advisory_xact_lock_shared(CAST(CAST('edge_set' AS regclass) AS bigint))");
   }
 
   static void lockNode(Handle tx, long id) {

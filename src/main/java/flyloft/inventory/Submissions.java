@@ -22,11 +22,15 @@ public final class Submissions {
 
   /** Returns the name in a route's path, if it can be a node's. */
   public static String certname(String key) {
-    if (!CERTNAME.matcher(key).matches()) {
+    if (!isCertname(key)) {
       throw Problem.invalid(
           "A certname has 1 to 255 characters, and neither a slash nor a control character");
     }
     return key;
+  }
+
+  static boolean isCertname(String name) {
+    return CERTNAME.matcher(name).matches();
   }
 
   /** auth.conf vouches only for the name in the path. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param what the document, such as "The report"
  * @param place the way to this object inside it; empty at the top
  */
-record Wire(ObjectNode json, String what, String place) {
+public record Wire(ObjectNode json, String what, String place) {
   /** For text that becomes the key of an index. */
   static final int MAX_NAME = 255;
 
@@ -52,7 +52,7 @@ record Wire(ObjectNode json, String what, String place) {
     }
   }
 
-  static Wire of(@Nullable JsonNode json, String what) {
+  public static Wire of(@Nullable JsonNode json, String what) {
     if (json instanceof ObjectNode object) {
       return new Wire(object, what, "");
     }
@@ -76,11 +76,11 @@ record Wire(ObjectNode json, String what, String place) {
     return text != null && UUID_FORM.matcher(text).matches() ? UUID.fromString(text) : null;
   }
 
-  Problem wrong(String field, String wanted) {
+  public Problem wrong(String field, String wanted) {
     return Problem.invalid("%s must have %s in '%s%s'".formatted(what, wanted, place, field));
   }
 
-  boolean has(String field) {
+  public boolean has(String field) {
     return json.hasNonNull(field);
   }
 
@@ -88,11 +88,19 @@ record Wire(ObjectNode json, String what, String place) {
     return Submissions.certname(text("certname"));
   }
 
-  String text(String field) {
+  public String certname(String field) {
+    String name = text(field);
+    if (!Submissions.isCertname(name) || !Json.isStorable(name)) {
+      throw wrong(field, "a certname");
+    }
+    return name;
+  }
+
+  public String text(String field) {
     return require(field, JsonNode::isTextual, "a string").textValue();
   }
 
-  @Nullable String optionalText(String field) {
+  public @Nullable String optionalText(String field) {
     return has(field) ? text(field) : null;
   }
 
@@ -116,11 +124,11 @@ record Wire(ObjectNode json, String what, String place) {
     return id;
   }
 
-  boolean flag(String field) {
+  public boolean flag(String field) {
     return require(field, JsonNode::isBoolean, "true or false").booleanValue();
   }
 
-  @Nullable Boolean optionalFlag(String field) {
+  public @Nullable Boolean optionalFlag(String field) {
     return has(field) ? flag(field) : null;
   }
 
@@ -132,7 +140,7 @@ record Wire(ObjectNode json, String what, String place) {
     return has(field) ? integer(field) : null;
   }
 
-  Instant time(String field) {
+  public Instant time(String field) {
     return Submissions.time(json.path(field))
         .orElseThrow(() -> wrong(field, "an ISO 8601 time"))
         .truncatedTo(ChronoUnit.MILLIS);
@@ -144,16 +152,16 @@ record Wire(ObjectNode json, String what, String place) {
         : otherwise.truncatedTo(ChronoUnit.MILLIS);
   }
 
-  Wire object(String field) {
+  public Wire object(String field) {
     JsonNode inner = require(field, JsonNode::isObject, "an object");
     return new Wire((ObjectNode) inner, what, place + field + ".");
   }
 
-  ArrayNode array(String field) {
+  public ArrayNode array(String field) {
     return (ArrayNode) require(field, JsonNode::isArray, "a list");
   }
 
-  List<Wire> objects(String field) {
+  public List<Wire> objects(String field) {
     List<Wire> objects = new ArrayList<>();
     for (JsonNode element : array(field)) {
       if (!(element instanceof ObjectNode object)) {

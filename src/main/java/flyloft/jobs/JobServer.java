@@ -42,7 +42,7 @@ public final class JobServer implements AutoCloseable {
     JobStore store = new JobStore(jobs.keyring());
     doorbells = new Doorbells(database, server);
     claims = new Claims(settings, database, store);
-    reports = new Reports(settings, database, store, jobs.secrets());
+    reports = new Reports(settings, database, store, jobs.secrets(), jobs.results());
     scheduler = new Scheduler(database);
     scheduler.onThisServer("ring-job-agents", Duration.ofMillis(250), doorbells::tick);
     scheduler.onThisServer(

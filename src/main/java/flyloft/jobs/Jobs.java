@@ -24,7 +24,8 @@ public record Jobs(
     Database database,
     Keyring keyring,
     Secrets secrets,
-    Order.Finder finder) {
+    Order.Finder finder,
+    TaskResults results) {
 
   /** A node that a job would run on. */
   public record JobTarget(String node, boolean online) {}

@@ -10,7 +10,8 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a run's output and its end from an agent. Each report is safe to send again. */
-record Reports(JobSettings settings, Database database, JobStore jobs, Secrets secrets) {
+record Reports(
+    JobSettings settings, Database database, JobStore jobs, Secrets secrets, TaskResults results) {
   private static final Set<RunState> ENDS =
       Set.of(
           RunState.SUCCEEDED,
@@ -96,6 +97,11 @@ record Reports(JobSettings settings, Database database, JobStore jobs, Secrets s
     RunStore.setReported(tx, job.id(), certname, end.exitCode());
     RunStore.move(
         tx, job.id(), List.of(certname), state, end.state(), redactor.text(end.message()));
+    String task = job.work().definition().task();
+    if (task != null && end.state() != RunState.REFUSED && results.wants(task)) {
+      String stdout = RunStore.stdout(tx, job.id(), node);
+      results.take(tx, new TaskResults.Ended(job.id(), certname, end.state(), stdout, redactor));
+    }
     Progress.settle(tx, job.id());
     return Receipt.DONE;
   }

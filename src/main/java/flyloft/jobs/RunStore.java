@@ -198,6 +198,18 @@ final class RunStore {
     return holds ? 1 : 0;
   }
 
+  static String stdout(Handle tx, long job, Target node) {
+    return tx.select(
+            """
+            SELECT coalesce(string_agg(text, '' ORDER BY number), '') FROM job_event
+            WHERE job_id = ? AND node_id = ? AND kind = 'stdout'
+            """,
+            job,
+            node.id())
+        .mapTo(String.class)
+        .one();
+  }
+
   static void addOutput(Handle tx, long job, Target node, String stream, String text) {
     tx.createUpdate(
             """

@@ -89,7 +89,7 @@ public record NodeListStore(Rows rows) {
           count(*) FILTER (WHERE status = 'UNREPORTED') AS unreported
         FROM
         """;
-    return Rows.as(NodeCounts.class, rows.find(sql + MATCHING, filter).orElseThrow());
+    return rows.one(NodeCounts.class, sql + MATCHING, filter);
   }
 
   /** Keeps the node as it is until the commit. False unless it exists, and is in the scope. */

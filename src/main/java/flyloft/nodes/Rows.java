@@ -21,6 +21,7 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.SqlStatements;
 
 /**
  * Reads what one caller may see. A statement says {@code IN (<scope>)}, takes its values from the
@@ -49,11 +50,16 @@ public record Rows(Queries queries, NodeScope scope) {
     return read(sql, values, Map.of()).stream().findFirst();
   }
 
+  /** For a statement that always gives one row. */
+  public <T> T one(Class<T> type, String sql, Record values) {
+    return as(type, find(sql, values).orElseThrow());
+  }
+
   /**
    * The statement sorts by its columns {@code key} and, if it has one, {@code subkey}. Unless
    * {@code :first}, it begins after {@code :key} and {@code :subkey}.
    */
-  <T> Page<T> page(Class<T> type, Paging paging, String sql, Record values) {
+  public <T> Page<T> page(Class<T> type, Paging paging, String sql, Record values) {
     List<String> after = paging.after(Rows::keys, List.of("", ""));
     Map<String, Object> place =
         Map.of("first", paging.cursor() == null, "key", after.get(0), "subkey", after.get(1));
@@ -81,6 +87,7 @@ public record Rows(Queries queries, NodeScope scope) {
         db ->
             scope
                 .applyTo(db.createQuery("SELECT row_to_json(found) FROM (" + sql + ") AS found"))
+                .configure(SqlStatements.class, its -> its.setUnusedBindingAllowed(true))
                 .bindMethods(values)
                 .bindMap(more)
                 .map((row, unused) -> Json.read(row.getString(1).getBytes(UTF_8)))

@@ -5,8 +5,11 @@ import static flyloft.access.Permission.NODES_READ;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import flyloft.access.Caller;
 import flyloft.api.Endpoint;
 import flyloft.api.Route;
+import flyloft.audit.Actor;
+import flyloft.compliance.Estate;
 import flyloft.config.Settings;
 import flyloft.db.Database;
 import flyloft.db.TestPostgres;
@@ -72,6 +75,17 @@ class LimitedUserTest {
           "/resources?exported=true",
           "/reports",
           "/reports?status=failed&limit=1",
+          "/compliance/summary",
+          "/compliance/trend?days=2",
+          "/compliance/nodes",
+          "/compliance/scans",
+          "/compliance/controls",
+          "/compliance/results?status=fail",
+          "/patching/summary",
+          "/patching/trend",
+          "/patching/nodes",
+          "/patching/packages",
+          "/patching/results",
           "/cache",
           "/cache/mismatches",
           "/cache/mismatches/1",
@@ -84,6 +98,8 @@ class LimitedUserTest {
           "/nodes/@/fact-changes",
           "/nodes/@/catalog",
           "/nodes/@/catalog-changes",
+          "/compliance/results?node=@",
+          "/patching/nodes/@/updates",
           "/cache/nodes/@",
           "/resources?node=@",
           "/reports?node=@");
@@ -170,7 +186,8 @@ class LimitedUserTest {
                 """
         TRUNCATE node, node_count, environment, producer, resource, catalog_resource, edge_set,
           report, report_text,
-          report_count, event, fact_change, catalog_change, cached_catalog RESTART IDENTITY CASCADE
+          report_count, event, fact_change, catalog_change, cached_catalog, compliance_scan,
+          patch_result RESTART IDENTITY CASCADE
         """));
     Clock clock = Clock.fixed(Site.receivedAt(0), ZoneOffset.UTC);
     Inventory inventory =
@@ -187,6 +204,28 @@ class LimitedUserTest {
         INSERT INTO cached_catalog SELECT certname, '', '', 'production', '2025-01-01', '2999-01-01', ''
         FROM node
         """));
+    addResults();
+  }
+
+  private void addResults() {
+    for (String node : api.column("SELECT certname FROM node ORDER BY certname")) {
+      api.services
+          .compliance()
+          .addScans(
+              Caller.unlimited(Actor.SYSTEM),
+              Estate.batch("trivy", Site.receivedAt(0), node + " CVE-1 fail high"));
+    }
+    Estate.sql(
+        api,
+        """
+        INSERT INTO fact SELECT id, 'patchbot',
+          '{"available": 1, "security": 1, "packages": [{"name": "sed"}]}'
+        FROM node WHERE facts_received_at IS NOT NULL;
+        INSERT INTO patch_day SELECT current_date - 2, id, 1, 1, 'SECURITY', 'UNKNOWN' FROM node;
+        INSERT INTO patch_result
+          (received_at, failed, rebooting, reboot, certname, applied, message, packages)
+        SELECT '2025-01-01', false, false, 'UNKNOWN', certname, 'all', '', '[]' FROM node;
+        """);
   }
 
   private List<Question> questions(long seed) {
