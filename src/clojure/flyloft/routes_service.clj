@@ -12,7 +12,7 @@
            (flyloft.jobs JobServer)
            (flyloft.listen Listener)
            (flyloft.pdb PdbStatus)
-           (java.util.function Function))
+           (java.util.function Function)))
 
 (defn- with-raw-path
   "auth.conf sees the path normalised, and the routes get it as it was sent."
