@@ -23,12 +23,12 @@ module Flyloft
       end
     end
 
-    # A report that Java could not read is still the business of `store`.
+    # A report that Java could not read is still the business of `store` and `http`.
     module Processor
       private
 
       def reports
-        Flyloft.bridge.stored_by_java? ? super - ['store'] : super
+        Flyloft.bridge.stored_by_java? ? super - Flyloft.bridge.processors_in_java.to_a : super
       end
     end
 

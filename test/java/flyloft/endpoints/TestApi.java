@@ -73,7 +73,10 @@ public final class TestApi implements AutoCloseable {
             new Classifier(
                 settings, database, keyring, inventory.secrets(), SavedSettings.read(settings)),
             new Hiera(settings, database, keyring),
-            () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
+            () ->
+                Optional.of(
+                    Administration.withoutServer(
+                        settings, database, keyring, inventory::deactivateIfKnown)));
     api = new Api<>(Endpoints.all(), services, new Callers(database)::identify, 1 << 20);
   }
 

@@ -31,12 +31,13 @@ public enum Permission {
   JOBS_READ("Read jobs, their logs and their definitions.", true, "job definition"),
   JOBS_RUN("Start, cancel and schedule jobs.", true, "job definition"),
   JOBS_DEFINE("Make, change and remove job definitions."),
+  RECEIVERS_WRITE("Ping receivers of events, and drop what waits for any receiver."),
   SECRETS_READ("List secrets. Their values can never be read."),
   SECRETS_WRITE("Register and remove secrets, and scrub stored data."),
   ACCESS_READ("Read users, teams and everyone's tokens."),
   ACCESS_WRITE("Change users, teams and everyone's tokens, and so gain any permission."),
   AUDIT_READ("Read the audit trail, which names every node."),
-  SERVERS_READ("See the servers and their state.");
+  SERVERS_READ("See the servers and receivers, and their state.");
 
   /** In a grant: every permission. */
   public static final String EVERY = "*";

@@ -3,9 +3,9 @@ package flyloft.archive;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import flyloft.ca.x509.Keys;
+import flyloft.config.Trust;
 import flyloft.http.Problem;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -13,29 +13,40 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Mutual TLS from PEM files, which are read when first needed and again once they change. */
+/** A client's TLS from PEM files, which are read when first needed and again once they change. */
 public final class ClientTls {
   private static final char[] NO_PASSWORD = {};
 
-  private final Path certificate;
-  private final Path key;
-  private final Path authorities;
+  /** What the client shows of itself. */
+  public record Identity(Path certificate, Path key) {}
+
+  private final Optional<Identity> identity;
+  private final List<Path> authorities;
+  private final boolean trustsTheJvms;
   private List<FileTime> readAt = List.of();
-  private @Nullable SSLSocketFactory sockets;
+  private @Nullable Loaded loaded;
+
+  private record Loaded(SSLContext context, SSLSocketFactory sockets) {}
 
   public ClientTls(Path certificate, Path key, Path authorities) {
-    this.certificate = certificate;
-    this.key = key;
+    this(Optional.of(new Identity(certificate, key)), List.of(authorities), false);
+  }
+
+  /** {@code trustsTheJvms} adds the JVM's own CAs to those in the files. */
+  public ClientTls(Optional<Identity> identity, List<Path> authorities, boolean trustsTheJvms) {
+    this.identity = identity;
     this.authorities = authorities;
+    this.trustsTheJvms = trustsTheJvms;
   }
 
   /** For a PuppetDB on plain HTTP, which never asks for the files. */
@@ -44,34 +55,54 @@ public final class ClientTls {
   }
 
   /** The same factory while the files are the same, which lets connections be kept. */
-  synchronized SSLSocketFactory sockets() throws IOException {
+  SSLSocketFactory sockets() throws IOException {
+    return current().sockets();
+  }
+
+  /** The same context while the files are the same. */
+  public SSLContext context() throws IOException {
+    return current().context();
+  }
+
+  private synchronized Loaded current() throws IOException {
+    List<Path> files = new ArrayList<>();
+    identity.ifPresent(own -> files.addAll(List.of(own.certificate(), own.key())));
+    files.addAll(authorities);
     List<FileTime> times = new ArrayList<>();
-    for (Path file : List.of(certificate, key, authorities)) {
+    for (Path file : files) {
       if (!Files.isReadable(file)) {
         throw new IOException(file + " is missing, or this user may not read it");
       }
       times.add(Files.getLastModifiedTime(file));
     }
-    if (sockets == null || !times.equals(readAt)) {
+    if (loaded == null || !times.equals(readAt)) {
       try {
-        sockets = load();
+        SSLContext context = load();
+        loaded = new Loaded(context, context.getSocketFactory());
       } catch (GeneralSecurityException | Problem e) {
         throw new IOException(e.getMessage(), e);
       }
       readAt = times;
     }
-    return sockets;
+    return loaded;
   }
 
-  private SSLSocketFactory load() throws IOException, GeneralSecurityException {
+  private SSLContext load() throws IOException, GeneralSecurityException {
     KeyStore own = emptyStore();
-    own.setKeyEntry(
-        "client",
-        Keys.parse(Files.readString(key, ISO_8859_1), key.toString()),
-        NO_PASSWORD,
-        certificates(certificate));
+    if (identity.isPresent()) {
+      Path key = identity.get().key();
+      own.setKeyEntry(
+          "client",
+          Keys.parse(Files.readString(key, ISO_8859_1), key.toString()),
+          NO_PASSWORD,
+          certificates(identity.get().certificate()));
+    }
+    List<Certificate> all = new ArrayList<>(trustsTheJvms ? jvmsAuthorities() : List.of());
+    for (Path file : authorities) {
+      all.addAll(List.of(certificates(file)));
+    }
     KeyStore trusted = emptyStore();
-    for (Certificate authority : certificates(authorities)) {
+    for (Certificate authority : all) {
       trusted.setCertificateEntry("ca" + trusted.size(), authority);
     }
     KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
@@ -80,16 +111,18 @@ public final class ClientTls {
     trust.init(trusted);
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-    return tls.getSocketFactory();
+    return tls;
+  }
+
+  private static List<Certificate> jvmsAuthorities() throws GeneralSecurityException {
+    TrustManagerFactory usual = TrustManagerFactory.getInstance("PKIX");
+    usual.init((KeyStore) null);
+    return List.of(((X509TrustManager) usual.getTrustManagers()[0]).getAcceptedIssuers());
   }
 
   private static Certificate[] certificates(Path file) throws IOException {
-    try (InputStream pem = Files.newInputStream(file)) {
-      var all = CertificateFactory.getInstance("X.509").generateCertificates(pem);
-      if (all.isEmpty()) {
-        throw new IOException(file + " holds no certificate");
-      }
-      return all.toArray(Certificate[]::new);
+    try {
+      return Trust.certificates(file).toArray(Certificate[]::new);
     } catch (CertificateException e) {
       throw new IOException(file + " holds no certificate", e);
     }

@@ -4,6 +4,8 @@ import flyloft.ca.authority.Directory;
 import flyloft.ca.authority.Space;
 import flyloft.ca.enrol.Enrolment;
 import flyloft.ca.enrol.Events;
+import flyloft.ca.enrol.Ledger;
+import flyloft.ca.enrol.NodeData;
 import flyloft.ca.enrol.Removal;
 import flyloft.ca.policy.Policies;
 import flyloft.ca.policy.Policies.Rules;
@@ -31,8 +33,8 @@ public record Administration(
   }
 
   public static Administration withoutServer(
-      Settings settings, Database database, Keyring keyring) {
-    return withoutServer(Ca.open(CaSettings.from(settings), database, keyring));
+      Settings settings, Database database, Keyring keyring, NodeData nodes) {
+    return withoutServer(Ca.open(CaSettings.from(settings), database, keyring).with(nodes));
   }
 
   public Directory directory() {
@@ -40,7 +42,15 @@ public record Administration(
   }
 
   public Removal removal() {
-    return new Removal(ca.database(), events, afterRevoking);
+    return new Removal(ca.database(), events, afterRevoking, this::afterCleaning);
+  }
+
+  // With a good certificate, the node's next run would bring it back.
+  private void afterCleaning(Ledger ledger) {
+    if (ca.settings().cleanDeactivatesNode() && ledger.space().name().equals(Space.AGENTS)) {
+      ledger.revoke();
+      ca.nodes().deactivateIfKnown(ledger.db(), ledger.actor(), ledger.name());
+    }
   }
 
   /** For signing by hand only. */

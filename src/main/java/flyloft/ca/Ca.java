@@ -8,6 +8,7 @@ import flyloft.ca.authority.Crls;
 import flyloft.ca.authority.Founding;
 import flyloft.ca.authority.Upkeep;
 import flyloft.ca.cadir.CadirExport;
+import flyloft.ca.enrol.NodeData;
 import flyloft.ca.enrol.Registrations;
 import flyloft.ca.enrol.Requests;
 import flyloft.ca.enrol.Tokens;
@@ -19,7 +20,12 @@ import flyloft.secrets.Keyring;
  * The parts of the CA that need only the database and its key, so that a command can use them too.
  */
 public record Ca(
-    CaSettings settings, Database database, Keyring keyring, Authorities authorities, Crls crls) {
+    CaSettings settings,
+    Database database,
+    Keyring keyring,
+    Authorities authorities,
+    Crls crls,
+    NodeData nodes) {
 
   public static Ca open(CaSettings settings, Database database, Keyring keyring) {
     Authorities authorities = new Authorities(database, keyring);
@@ -28,7 +34,13 @@ public record Ca(
         database,
         keyring,
         authorities,
-        new Crls(database, authorities, settings.crlLife()));
+        new Crls(database, authorities, settings.crlLife()),
+        NodeData.UNTOUCHED);
+  }
+
+  /** For wherever certificates are cleaned. */
+  public Ca with(NodeData inventory) {
+    return new Ca(settings, database, keyring, authorities, crls, inventory);
   }
 
   public CaSecrets secrets() {

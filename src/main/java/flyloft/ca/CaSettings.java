@@ -17,6 +17,7 @@ public record CaSettings(
     int maxCsrSize,
     int maxPending,
     int anonymousPerMinute,
+    boolean cleanDeactivatesNode,
     Policies policies,
     Path dataDir) {
 
@@ -28,6 +29,7 @@ public record CaSettings(
         (int) settings.bytes("ca.limits.csr-size", 1 << 20),
         settings.number("ca.limits.pending-requests", 1, 1_000_000),
         settings.number("ca.limits.anonymous-per-minute", 1, 100_000_000),
+        settings.flag("ca.clean-deactivates-node"),
         new Policies(settings, Space.AGENTS),
         settings.path("data-dir"));
   }

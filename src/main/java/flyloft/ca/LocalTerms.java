@@ -52,7 +52,7 @@ public record LocalTerms(
     return allowed.stream().anyMatch(entry -> covers(entry, name));
   }
 
-  private static boolean covers(String entry, String name) {
+  static boolean covers(String entry, String name) {
     if (entry.matches("/.*/")) {
       return Pattern.compile(entry.substring(1, entry.length() - 1)).matcher(name).find();
     }

@@ -1,5 +1,6 @@
 package flyloft.ca;
 
+import flyloft.ca.policy.Autosign;
 import flyloft.ca.policy.PuppetAutosign;
 import flyloft.ca.policy.Terms;
 import flyloft.ca.store.CrlStore;
@@ -17,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The stock CA's settings, which Flyloft obeys where they are.
@@ -26,18 +29,43 @@ import java.util.stream.Stream;
  */
 public record StockSettings(
     PuppetSettings puppet, Map<String, Object> config, Map<String, String> ownExtensions) {
+  private static final Logger LOG = LoggerFactory.getLogger(StockSettings.class);
   private static final String CA = "certificate-authority";
 
   Terms terms(Duration autosignTimeout) {
     Duration renewalLife =
         life("auto-renewal-cert-ttl", text(CA, "auto-renewal-cert-ttl").orElse("90d"));
+    Autosign autosign =
+        new PuppetAutosign(puppet.get("autosign"), rubyEnvironment(), autosignTimeout);
+    List<String> patterns = administratorPatterns();
     return new Terms(
-        new PuppetAutosign(puppet.get("autosign"), rubyEnvironment(), autosignTimeout),
+        csr -> !isAdministrators(patterns, csr.name()) && autosign.allows(csr),
         life("ca_ttl", text(CA, "ca-ttl").orElse(puppet.get("ca_ttl"))),
         Optional.of(renewalLife).filter(unused -> flag(CA, "allow-auto-renewal")),
         puppet.isOn("allow_duplicate_certs"),
         flag(CA, "allow-subject-alt-names"),
         flag(CA, "allow-authorization-extensions"));
+  }
+
+  /** The regexes by which auth.conf lets names sign and revoke. Each has names that are free. */
+  private List<String> administratorPatterns() {
+    return value("authorization", "rules").stream()
+        .flatMap(rules -> rules instanceof Collection<?> list ? list.stream() : Stream.empty())
+        .filter(
+            rule ->
+                rule instanceof Map<?, ?> block
+                    && String.valueOf(block.get("match-request")).contains("certificate_status"))
+        .flatMap(rule -> namesIn(rule, false))
+        .filter(name -> name.matches("/.*/"))
+        .toList();
+  }
+
+  private static boolean isAdministrators(List<String> patterns, String name) {
+    boolean covered = patterns.stream().anyMatch(pattern -> LocalTerms.covers(pattern, name));
+    if (covered) {
+      LOG.warn("{} is not autosigned: a regex in auth.conf would let it sign others", name);
+    }
+    return covered;
   }
 
   /** What auth.conf and the older client-whitelist settings allow by name. */

@@ -5,9 +5,7 @@ import flyloft.config.Settings;
 import flyloft.config.Trust;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * The block {@code classification}.
@@ -53,7 +51,7 @@ record ClassifierSettings(
     try {
       return new HttpEnc(
           url,
-          headers(settings),
+          settings.headers(ENC + ".headers"),
           trust.sockets(),
           settings.flag(ENC + ".unknown-is-empty"),
           limits);
@@ -61,21 +59,6 @@ record ClassifierSettings(
       throw new SettingException(
           trust.setting(), "give a readable file of PEM certificates (" + e + ")");
     }
-  }
-
-  private static Map<String, String> headers(Settings settings) {
-    Map<String, String> headers = new TreeMap<>();
-    settings
-        .read(ENC + ".headers", "a block", config -> config.getObject(ENC + ".headers").unwrapped())
-        .forEach(
-            (name, value) -> {
-              require(
-                  name.matches("[\\w-]+") && value instanceof String text && text.matches("[ -~]*"),
-                  "headers",
-                  "give each header's name a line of ASCII text");
-              headers.put(name, value.toString());
-            });
-    return headers;
   }
 
   private static void require(boolean holds, String name, String remedy) {

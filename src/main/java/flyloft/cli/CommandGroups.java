@@ -24,6 +24,7 @@ final class CommandGroups {
       case "definition" -> "Says what jobs there are.";
       case "schedule" -> "Starts jobs at set times.";
       case "server" -> "Lists the servers.";
+      case "receiver" -> "Those who are sent reports and events. See docs/notifications.md.";
       case "user" -> "Manages users. See docs/access.md.";
       case "team" -> "Manages teams, their members and their permissions.";
       case "sign-in" -> "Unlocks users, and rechecks those from LDAP. See docs/sign-in.md.";

@@ -18,6 +18,7 @@ import flyloft.endpoints.Services;
 import flyloft.hiera.Hiera;
 import flyloft.http.Json;
 import flyloft.http.Precondition;
+import flyloft.inventory.Inventory;
 import flyloft.jobs.Job;
 import flyloft.manifests.Manifests;
 import flyloft.puppet.SavedSettings;
@@ -171,11 +172,12 @@ final class EndpointCommand implements Callable<Integer> {
 
   static Services services(Settings settings, Database database, Queries queries) {
     Keyring keyring = Keyring.open(settings, database);
+    Inventory inventory = InventoryAction.inventory(settings, database);
     return new Services(
         settings,
         database,
         keyring,
-        InventoryAction.inventory(settings, database),
+        inventory,
         queries,
         new Manifests(settings),
         new Classifier(
@@ -185,7 +187,10 @@ final class EndpointCommand implements Callable<Integer> {
             new Secrets(database, keyring),
             SavedSettings.read(settings)),
         new Hiera(settings, database, keyring),
-        () -> Optional.of(Administration.withoutServer(settings, database, keyring)));
+        () ->
+            Optional.of(
+                Administration.withoutServer(
+                    settings, database, keyring, inventory::deactivateIfKnown)));
   }
 
   private ObjectNode input() throws IOException {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -74,6 +75,11 @@ public final class Settings {
     }
   }
 
+  /** For a setting without a default. */
+  public boolean has(String name) {
+    return config.hasPath(name);
+  }
+
   public boolean flag(String name) {
     return read(name, config::getBoolean, "true or false");
   }
@@ -120,6 +126,24 @@ public final class Settings {
 
   public Optional<Path> optionalPath(String name) {
     return config.hasPath(name) ? Optional.of(path(name)) : Optional.empty();
+  }
+
+  /** A block of HTTP headers. */
+  public Map<String, String> headers(String name) {
+    Map<String, String> headers = new TreeMap<>();
+    read(name, config::getObject, "a block")
+        .unwrapped()
+        .forEach(
+            (header, value) -> {
+              require(
+                  name,
+                  header.matches("[\\w-]+")
+                      && value instanceof String text
+                      && text.matches("[ -~]*"),
+                  "each header's name a line of ASCII text");
+              headers.put(header, value.toString());
+            });
+    return headers;
   }
 
   /** Reads a setting of any other shape. {@code wanted} completes the sentence "give ...". */

@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -46,18 +48,25 @@ public record Trust(String setting, Optional<Path> file) {
   }
 
   private static KeyStore authorities(Path file) throws IOException, GeneralSecurityException {
-    byte[] pem =
-        new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip().getBytes(UTF_8);
     KeyStore store = KeyStore.getInstance("JKS");
     store.load(null, null);
-    for (Certificate authority :
-        CertificateFactory.getInstance("X.509")
-            .generateCertificates(new ByteArrayInputStream(pem))) {
+    for (Certificate authority : certificates(file)) {
       store.setCertificateEntry("ca" + store.size(), authority);
     }
-    if (store.size() == 0) {
-      throw new GeneralSecurityException(file + " holds no certificate");
-    }
     return store;
+  }
+
+  /** Those in a PEM file, which must have some. */
+  public static List<Certificate> certificates(Path file) throws IOException, CertificateException {
+    byte[] pem =
+        new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip().getBytes(UTF_8);
+    List<Certificate> all =
+        List.copyOf(
+            CertificateFactory.getInstance("X.509")
+                .generateCertificates(new ByteArrayInputStream(pem)));
+    if (all.isEmpty()) {
+      throw new CertificateException(file + " holds no certificate");
+    }
+    return all;
   }
 }

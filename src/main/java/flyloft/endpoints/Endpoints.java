@@ -34,6 +34,7 @@ public final class Endpoints {
             JobDefinitionEndpoints.all(),
             JobEndpoints.all(),
             ServerEndpoints.all(),
+            ReceiverEndpoints.all(),
             UserEndpoints.all(),
             TeamEndpoints.all(),
             TokenEndpoints.all(),

@@ -1,66 +1,61 @@
 package flyloft.forwarding;
 
 import flyloft.db.Database;
+import flyloft.forwarding.Destination.Outcome;
+import flyloft.forwarding.Destination.Verdict;
 import flyloft.http.Problem;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jdbi.v3.core.Handle;
 
-/** What became of commands on this server, and how many wait in the whole cluster. */
+/** What became of entries on this server, and how many wait in the whole cluster. */
 final class Counters {
-  enum Outcome {
-    SENT,
-    /** It will be tried again. */
-    FAILED,
-    /** The destination will never take it. */
-    REFUSED,
-    /** The queue was full. */
-    DROPPED;
+  private final Traffic traffic;
+  private final Set<String> keys;
+  private final Counter outcomes;
 
-    String label() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
-  private final List<String> destinations;
-  private final Counter commands =
-      Counter.builder()
-          .name("flyloft_forwarded_commands")
-          .help("Commands for other PuppetDBs, by what became of them")
-          .labelNames("destination", "outcome")
-          .build();
-
-  Counters(List<String> destinations) {
-    this.destinations = destinations;
-    for (String destination : destinations) {
+  Counters(Traffic traffic, Set<String> keys) {
+    this.traffic = traffic;
+    this.keys = keys;
+    outcomes =
+        Counter.builder()
+            .name(traffic.outcomes().name())
+            .help(traffic.outcomes().help())
+            .labelNames(traffic.label(), "outcome")
+            .build();
+    for (String key : keys) {
       for (Outcome outcome : Outcome.values()) {
-        commands.initLabelValues(destination, outcome.label());
+        outcomes.initLabelValues(traffic.labelOf(key), outcome.label());
       }
     }
   }
 
-  void count(String destination, Outcome outcome, long count) {
-    commands.labelValues(destination, outcome.label()).inc(count);
+  void count(Handle db, Destination destination, Verdict verdict, int count) {
+    outcomes.labelValues(traffic.labelOf(destination.key()), verdict.outcome().label()).inc(count);
+    destination.note(db, verdict, count);
   }
 
   void register(PrometheusRegistry metrics, Database database) {
-    metrics.register(commands);
+    metrics.register(outcomes);
     GaugeWithCallback.builder()
-        .name("flyloft_forwarding_waiting")
-        .help("Commands that another PuppetDB has yet to accept")
-        .labelNames("destination")
-        .callback(gauge -> waiting(database).forEach((url, count) -> gauge.call(count, url)))
+        .name(traffic.waiting().name())
+        .help(traffic.waiting().help())
+        .labelNames(traffic.label())
+        .callback(
+            gauge ->
+                waiting(database).forEach((key, count) -> gauge.call(count, traffic.labelOf(key))))
         .register(metrics);
   }
 
   private Map<String, Long> waiting(Database database) {
     try {
       Map<String, Long> counts = new TreeMap<>(database.query(QueueStore::counts));
-      destinations.forEach(destination -> counts.putIfAbsent(destination, 0L));
+      counts.keySet().removeIf(key -> !traffic.owns(key));
+      keys.forEach(key -> counts.putIfAbsent(key, 0L));
       return counts;
     } catch (Problem databaseAway) {
       return Map.of();

@@ -22,24 +22,26 @@ public final class ForwardingQueue implements Outbox {
     this.destinations = destinations.stream().sorted().toList();
   }
 
-  @Override
-  public boolean isOn() {
+  boolean isOn() {
     return !destinations.isEmpty();
+  }
+
+  @Override
+  public boolean takes(Command command) {
+    return isOn();
   }
 
   /** Facts and catalogs are only noted: the agent never waits for them to be written out. */
   @Override
   public void add(Handle tx, Command command, Redactor redactor) {
-    if (isOn()) {
-      boolean stored = command instanceof Factset || command instanceof Catalog;
-      QueueStore.add(
-          tx,
-          destinations,
-          command.certname(),
-          command.type().label().replace(' ', '_'),
-          command.producedAt(),
-          stored ? null : Gzip.compress(Json.write(redactor.record(command.payload()))));
-    }
+    boolean stored = command instanceof Factset || command instanceof Catalog;
+    QueueStore.add(
+        tx,
+        destinations,
+        command.certname(),
+        command.type().label().replace(' ', '_'),
+        command.producedAt(),
+        stored ? null : Gzip.compress(Json.write(redactor.record(command.payload()))));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package flyloft.forwarding;
 
 import flyloft.db.Columns;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -11,7 +12,10 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Every statement that touches {@code forwarding_queue}. */
-final class QueueStore {
+public final class QueueStore {
+  /** Begins the key of a receiver of reports or events. Any other key is a PuppetDB's URL. */
+  public static final String RECEIVER = "receiver:";
+
   private static final String LOCK_KEY =
       "hashtextextended(current_schema() || ' forwarding ' || ?, 0)";
 
@@ -23,12 +27,12 @@ final class QueueStore {
       "SET jit = off; SET synchronous_commit = off; SET idle_session_timeout = '2min'";
 
   /** {@code command} is its name with underscores. */
-  record Waiting(long id, String certname, String command, Instant producedAt) {}
+  public record Waiting(long id, String certname, String command, Instant producedAt) {}
 
   private QueueStore() {}
 
   /** Without a payload, it takes the place of one that waits, and goes to the back. */
-  static void add(
+  public static void add(
       Handle tx,
       List<String> destinations,
       String certname,
@@ -68,7 +72,8 @@ final class QueueStore {
             """
             SELECT id, certname, command, produced_at FROM forwarding_queue
             WHERE destination = :destination AND certname <> ALL (:but)
-            ORDER BY id LIMIT :limit
+              AND (retry_at IS NULL OR retry_at <= now())
+            ORDER BY attempts, id LIMIT :limit
             """)
         .bind("destination", destination)
         .bindArray("but", String.class, but)
@@ -83,7 +88,7 @@ final class QueueStore {
         .list();
   }
 
-  static Optional<byte[]> payload(Handle db, String destination, long id) {
+  public static Optional<byte[]> payload(Handle db, String destination, long id) {
     return db.select(
             "SELECT payload FROM forwarding_queue WHERE destination = ? AND id = ?",
             destination,
@@ -122,6 +127,18 @@ final class QueueStore {
     db.execute("DELETE FROM forwarding_queue WHERE destination = ? AND id = ?", destination, id);
   }
 
+  /** Lets others go first. The wait doubles each time, from a second up to ten minutes. */
+  public static void postpone(Handle db, String destination, long id) {
+    db.execute(
+        """
+        UPDATE forwarding_queue SET attempts = attempts + 1,
+          retry_at = now() + least(2 ^ least(attempts, 10), 600) * interval '1 second'
+        WHERE destination = ? AND id = ?
+        """,
+        destination,
+        id);
+  }
+
   static Map<String, Long> counts(Handle db) {
     return db
         .select("SELECT destination, count(*) AS waiting FROM forwarding_queue GROUP BY 1")
@@ -142,6 +159,30 @@ final class QueueStore {
         .bind("destination", destination)
         .bind("count", count)
         .execute();
+  }
+
+  /** Keeps the newest entries that fit all three limits. */
+  public static int dropBeyond(Handle db, String destination, int count, long bytes, Duration age) {
+    return db.createUpdate(
+            """
+            DELETE FROM forwarding_queue WHERE destination = :destination AND id IN (
+              SELECT id FROM (
+                SELECT id, queued_at, row_number() OVER newest AS place,
+                  sum(octet_length(payload)) OVER newest AS bytes
+                FROM forwarding_queue WHERE destination = :destination
+                WINDOW newest AS (ORDER BY id DESC)) AS ranked
+              WHERE place > :count OR bytes > :bytes
+                OR queued_at < now() - make_interval(secs => :age))
+            """)
+        .bind("destination", destination)
+        .bind("count", count)
+        .bind("bytes", bytes)
+        .bind("age", age.toSeconds())
+        .execute();
+  }
+
+  public static int dropAll(Handle db, String destination) {
+    return db.execute("DELETE FROM forwarding_queue WHERE destination = ?", destination);
   }
 
   /** For a destination that this server no longer names, though another may. */

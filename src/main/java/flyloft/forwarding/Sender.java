@@ -3,15 +3,14 @@ package flyloft.forwarding;
 import flyloft.archive.PuppetDb;
 import flyloft.archive.Rejection;
 import flyloft.db.Database;
-import flyloft.forwarding.Counters.Outcome;
-import flyloft.forwarding.Delivery.Answer;
+import flyloft.forwarding.Destination.Outcome;
+import flyloft.forwarding.Destination.Verdict;
 import flyloft.forwarding.QueueStore.Waiting;
 import flyloft.http.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
@@ -29,8 +28,8 @@ final class Sender implements Runnable {
   private static final int BATCHES_IN_A_ROUND = 10;
   private static final int MOST_HELD_NODES = 20;
 
-  private final PuppetDb destination;
-  private final String url;
+  private final Destination destination;
+  private final String key;
   private final Database database;
   private final Counters counters;
 
@@ -39,9 +38,9 @@ final class Sender implements Runnable {
   private boolean progressed;
   private String trouble = "";
 
-  Sender(PuppetDb destination, Database database, Counters counters) {
+  Sender(Destination destination, Database database, Counters counters) {
     this.destination = destination;
-    url = destination.toString();
+    key = destination.key();
     this.database = database;
     this.counters = counters;
   }
@@ -52,12 +51,12 @@ final class Sender implements Runnable {
     while (!Thread.currentThread().isInterrupted()) {
       round();
       if (progressed && failures > 0 && trouble.isEmpty()) {
-        LOG.info("Forwarding to {} works again", url);
+        LOG.info("Forwarding to {} works again", key);
       }
       failures = trouble.isEmpty() ? 0 : progressed ? 1 : failures + 1;
       long wait = Math.min(LONGEST_WAIT.toMillis(), IDLE.toMillis() << Math.min(failures, 10));
       if (failures > 0 && !Thread.currentThread().isInterrupted()) {
-        LOG.warn("Forwarding to {} failed, and goes on in {} ms: {}", url, wait, trouble);
+        LOG.warn("Forwarding to {} failed, and goes on in {} ms: {}", key, wait, trouble);
       }
       try {
         Thread.sleep(progressed && failures == 0 ? 0 : wait);
@@ -77,17 +76,17 @@ final class Sender implements Runnable {
       trouble = databaseAway.getMessage();
     } catch (RuntimeException e) {
       trouble = e.toString();
-      LOG.debug("Forwarding to {} failed", url, e);
+      LOG.debug("Forwarding to {} failed", key, e);
     }
   }
 
   private void sendUnlessAnotherIs(Handle db) {
-    if (QueueStore.oldest(db, url, heldNodes, 1).isEmpty() || !QueueStore.tryLock(db, url)) {
+    if (QueueStore.oldest(db, key, heldNodes, 1).isEmpty() || !QueueStore.tryLock(db, key)) {
       return;
     }
     try {
       for (int batch = 0; batch < BATCHES_IN_A_ROUND; batch++) {
-        List<Waiting> oldest = QueueStore.oldest(db, url, heldNodes, BATCH);
+        List<Waiting> oldest = QueueStore.oldest(db, key, heldNodes, BATCH);
         if (oldest.isEmpty()) {
           return;
         }
@@ -101,33 +100,29 @@ final class Sender implements Runnable {
         }
       }
     } catch (IOException e) {
-      counters.count(url, Outcome.FAILED, 1);
       trouble = PuppetDb.why(e);
+      if (!Thread.currentThread().isInterrupted()) {
+        counters.count(db, destination, new Verdict(Outcome.FAILED, trouble), 1);
+      }
     } finally {
-      QueueStore.unlock(db, url);
+      QueueStore.unlock(db, key);
     }
   }
 
   private void send(Handle db, Waiting waiting) throws IOException {
-    Optional<Delivery> delivery = Delivery.of(db, url, waiting);
-    if (delivery.isPresent()) {
-      Answer answer = delivery.get().postTo(destination);
-      if (answer.status() / 100 == 2) {
-        counters.count(url, Outcome.SENT, 1);
-      } else if (answer.refusesTheCommand()) {
-        counters.count(url, Outcome.REFUSED, 1);
-        LOG.error("{} refused {}, which is dropped: {}", url, describe(waiting), answer.text());
-      } else if (answer.status() == 500) {
-        // The fault may be this one command's, so only its node waits for the next round.
-        counters.count(url, Outcome.FAILED, 1);
+    Verdict verdict = destination.send(db, waiting).orElse(null);
+    if (verdict != null) {
+      counters.count(db, destination, verdict, 1);
+      if (verdict.outcome() == Outcome.REFUSED) {
+        LOG.error("{} refused {}, which is dropped: {}", key, describe(waiting), verdict.why());
+      } else if (verdict.outcome() == Outcome.FAILED) {
+        // The fault may be this one entry's, so only its node waits for the next round.
         heldNodes.add(waiting.certname());
-        trouble = "to " + describe(waiting) + " " + answer.text();
+        trouble = "to " + describe(waiting) + " " + verdict.why();
         return;
-      } else {
-        throw new IOException(answer.text());
       }
     }
-    QueueStore.remove(db, url, waiting.id());
+    QueueStore.remove(db, key, waiting.id());
     progressed = true;
   }
 

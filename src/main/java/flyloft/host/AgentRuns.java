@@ -107,6 +107,7 @@ final class AgentRuns {
             command -> Optional.ofNullable(host.output(command, false)),
             bridge.alreadyStored(),
             processors,
+            bridge.processorsInJava(),
             classifier::trustedToStore);
     routes.register(router);
     router.add("GET", "node", new NodeRoute(classifier, routes));

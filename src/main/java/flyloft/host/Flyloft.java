@@ -33,6 +33,7 @@ import flyloft.jobs.JobServer;
 import flyloft.jobs.JobSettings;
 import flyloft.listen.Listener;
 import flyloft.listen.Ports;
+import flyloft.notify.Notifier;
 import flyloft.pdb.Entrance;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.SavedSettings;
@@ -65,11 +66,13 @@ public final class Flyloft implements AutoCloseable {
   private final PuppetSettings puppet;
   private final Database database;
   private final Keyring keyring;
+  private final Inventory inventory;
   private final Secrets secrets;
   private final Cluster cluster;
   private final CaSettings caSettings;
   private final Map<String, Object> hostConfig;
   private final Forwarding forwarding;
+  private final Notifier notifier;
   private final AgentRuns runs;
   private final LookupRoute lookups;
   private final Optional<PuppetDbApi> puppetDb;
@@ -98,15 +101,17 @@ public final class Flyloft implements AutoCloseable {
       new SignIn(signIn, database, keyring).schedule(cluster.scheduler());
       forwarding = lifetime.add(new Forwarding(settings, database, puppet));
       forwarding.start(cluster.scheduler(), metrics);
-      Inventory inventory =
+      notifier = lifetime.add(new Notifier(settings, database, puppet));
+      inventory =
           new Inventory(
               InventorySettings.from(settings),
               database,
               keyring,
               Clock.systemUTC(),
-              forwarding.outbox());
+              notifier.after(forwarding.outbox()));
       secrets = inventory.secrets();
       secrets.follow(cluster.changes(), cluster.scheduler());
+      notifier.start(cluster.scheduler(), metrics, secrets);
       Hiera hiera = lifetime.add(new Hiera(settings, database, keyring));
       hiera.snapshots().follow(cluster.changes());
       Queries queries = lifetime.add(new Queries(settings, database));
@@ -248,12 +253,13 @@ public final class Flyloft implements AutoCloseable {
   public CaServer startCa(Map<String, String> ownExtensions, Runnable reloadHost) {
     CaServer ca =
         new CaServer(
-            Ca.open(caSettings, database, keyring),
+            Ca.open(caSettings, database, keyring).with(inventory::deactivateIfKnown),
             new StockSettings(puppet, hostConfig, ownExtensions),
             cluster,
             metrics,
             reloadHost);
     distrust = ca::refusal;
+    notifier.watchExpiry(ca.administration().ca().expiry(), secrets);
     caAdministration = Optional.of(ca.administration());
     return ca;
   }

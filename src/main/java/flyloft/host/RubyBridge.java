@@ -16,6 +16,7 @@ import flyloft.hiera.lookup.Session;
 import flyloft.http.Json;
 import flyloft.inventory.AlreadyStored;
 import flyloft.inventory.InventorySettings;
+import flyloft.notify.ReportUrl;
 import flyloft.puppet.PuppetSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -183,6 +184,13 @@ public final class RubyBridge {
 
   public boolean isStoredByJava() {
     return alreadyStored.holds();
+  }
+
+  /** The report processors whose work Java does for a report that it stores. */
+  public List<String> processorsInJava() {
+    return ReportUrl.takenOver(settings, puppet()).isPresent()
+        ? List.of("store", "http")
+        : List.of("store");
   }
 
   public Session hieraSession() {

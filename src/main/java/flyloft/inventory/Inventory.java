@@ -92,6 +92,12 @@ public final class Inventory {
     spool.unlessAway(allowed(command), this::apply);
   }
 
+  /** As {@link #submit(Command)}, for a report in the JSON that an agent sends. */
+  public void submitReport(byte[] json, String certname, String environment, String producer) {
+    Report report = AgentReport.parse(json, certname, environment, producer, now());
+    submit(outbox.needsAsSent(report) ? report.with(Wire.read(json, "The report").json()) : report);
+  }
+
   /** Applies spooled commands for a moment. Only the server may call it. */
   public void replaySpool() {
     spool.replay(this::apply);
@@ -143,9 +149,18 @@ public final class Inventory {
     Exports.publish(tx, Exports.typesOf(tx, node));
   }
 
+  /** As {@link #deactivate}, but an unknown or deactivated node is left alone. */
+  public void deactivateIfKnown(Handle tx, Actor actor, String certname) {
+    if (NodeStore.lock(tx, certname)
+        .filter(node -> !NodeStore.isDeactivated(tx, node))
+        .isPresent()) {
+      deactivate(tx, actor, certname);
+    }
+  }
+
   /** To the outbox and, if it has a sender, to the audit trail. */
   private void passOn(Handle tx, Command command, Redactor redactor) {
-    if (outbox.isOn()) {
+    if (outbox.takes(command)) {
       outbox.add(tx, command, redactor);
     }
     Actor sender = command.sender();
@@ -257,14 +272,16 @@ public final class Inventory {
   /** The statement writes nothing if there are newer secrets than those that it is given. */
   private boolean quickly(BiPredicate<Handle, Known> statement, Command... commands) {
     Known known = secrets.lastKnown();
-    if (!outbox.isOn()) {
+    if (Arrays.stream(commands).noneMatch(outbox::takes)) {
       return database.query(db -> statement.test(db, known));
     }
     return database.transaction(
         tx -> {
           boolean done = statement.test(tx, known);
           if (done) {
-            Arrays.stream(commands).forEach(command -> outbox.add(tx, command, known.redactor()));
+            Arrays.stream(commands)
+                .filter(outbox::takes)
+                .forEach(command -> outbox.add(tx, command, known.redactor()));
           }
           return done;
         });

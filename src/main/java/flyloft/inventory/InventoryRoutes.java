@@ -28,6 +28,7 @@ public record InventoryRoutes(
     Function<List<String>, Optional<String>> programs,
     AlreadyStored alreadyStored,
     ProcessorQueue processors,
+    List<String> processorsInJava,
     UnaryOperator<ObjectNode> withExternalData) {
 
   private static final String JSON = "application/json";
@@ -82,15 +83,12 @@ public record InventoryRoutes(
       return stock.passOn(reason.get(), body);
     }
     String certname = Submissions.certname(key);
-    inventory.submit(
-        AgentReport.parse(body, certname, environment(request), producer(), inventory.now()));
+    inventory.submitReport(body, certname, environment(request), producer());
     if (!puppet.hasStock("report", "processor")) {
       return alreadyStored.during(Optional.empty(), () -> stock.passOn("terminus", body));
     }
-    String configured = puppet.get("reports").strip();
-    List<String> names =
-        configured.matches("none|") ? List.of() : List.of(configured.split("\\s*,\\s*"));
-    if (!names.stream().allMatch("store"::equals)) {
+    List<String> names = puppet.reportProcessors();
+    if (!processorsInJava.containsAll(names)) {
       byte[] packed = Gzip.compress(body);
       processors.submit(certname, () -> process(packed, stock));
     }

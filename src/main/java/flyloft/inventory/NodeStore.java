@@ -89,6 +89,12 @@ final class NodeStore {
     };
   }
 
+  static boolean isDeactivated(Handle tx, Node node) {
+    return tx.select("SELECT deactivated IS NOT NULL FROM node WHERE id = ?", node.id())
+        .mapTo(boolean.class)
+        .one();
+  }
+
   static void activate(Handle tx, Node node) {
     tx.execute("UPDATE node SET deactivated = NULL, expired = NULL WHERE id = ?", node.id());
   }

@@ -9,13 +9,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A report as PuppetDB holds it.
  *
  * @param payload checked, and with every field of the current version
+ * @param asSent the whole report in the agent's own form, if the outbox needs that
  */
-public record Report(String certname, Instant producedAt, ObjectNode payload) implements Command {
+public record Report(
+    String certname, Instant producedAt, ObjectNode payload, @Nullable ObjectNode asSent)
+    implements Command {
   private static final List<String> HASHED =
       List.of(
           "certname",
@@ -28,7 +32,8 @@ public record Report(String certname, Instant producedAt, ObjectNode payload) im
           "transaction_uuid");
 
   static Report from(Wire sent, int version, Instant now) {
-    Report report = new Report(sent.certname(), sent.producedAt(now), sent.json().objectNode());
+    Report report =
+        new Report(sent.certname(), sent.producedAt(now), sent.json().objectNode(), null);
     String type = Objects.requireNonNullElse(sent.optionalText("type"), "agent");
     if (!type.equals("agent") && !type.equals("plan")) {
       throw sent.wrong("type", "agent or plan");
@@ -109,13 +114,17 @@ public record Report(String certname, Instant producedAt, ObjectNode payload) im
     }
   }
 
+  Report with(ObjectNode whole) {
+    return new Report(certname, producedAt, payload, whole);
+  }
+
   /** PuppetDB's, so that links survive a move and a replay is harmless. */
   public byte[] hash() {
     return Hashes.stock(payload.objectNode().<ObjectNode>setAll(payload).retain(HASHED));
   }
 
   /** Each event with its resource's fields. A skipped resource is one event. */
-  List<ObjectNode> events() {
+  public List<ObjectNode> events() {
     Set<ObjectNode> events = new LinkedHashSet<>();
     for (JsonNode resource : payload.path("resources")) {
       ObjectNode shared = payload.objectNode().setAll((ObjectNode) resource);

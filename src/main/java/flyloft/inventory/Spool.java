@@ -1,6 +1,8 @@
 package flyloft.inventory;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.audit.Actor;
 import flyloft.config.PrivateFiles;
 import flyloft.http.Gzip;
@@ -49,7 +51,12 @@ public final class Spool {
   // How often in a row the first command has failed, though the database answered.
   private int strikes;
 
-  private record Entry(String command, int version, JsonNode payload, @Nullable Actor sender) {}
+  private record Entry(
+      String command,
+      int version,
+      JsonNode payload,
+      @Nullable Actor sender,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ObjectNode asSent) {}
 
   Spool(Path dir, long limit, Keyring keyring, BooleanSupplier databaseAnswers) {
     this.databaseAnswers = databaseAnswers;
@@ -66,8 +73,10 @@ public final class Spool {
   void unlessAway(Command command, Consumer<Command> apply) {
     if (away || !reachesDatabase(command, apply)) {
       CommandType type = command.type();
+      ObjectNode asSent = command instanceof Report report ? report.asSent() : null;
       byte[] entry =
-          Json.write(new Entry(type.label(), type.version(), command.payload(), command.sender()));
+          Json.write(
+              new Entry(type.label(), type.version(), command.payload(), command.sender(), asSent));
       add(keyring.seal(Gzip.compress(entry), CONTEXT));
     }
   }
@@ -160,6 +169,9 @@ public final class Spool {
     Command command =
         CommandType.named(entry.command())
             .parse(entry.version(), Json.write(entry.payload()), Instant.EPOCH);
+    if (command instanceof Report report && entry.asSent() != null) {
+      return report.with(entry.asSent());
+    }
     return entry.sender() == null ? command : command.sentBy(entry.sender());
   }
 

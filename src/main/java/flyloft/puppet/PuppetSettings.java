@@ -1,6 +1,7 @@
 package flyloft.puppet;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -45,6 +46,11 @@ public record PuppetSettings(
 
   public Path path(String name) {
     return Path.of(get(name));
+  }
+
+  public List<String> reportProcessors() {
+    String configured = get("reports").strip();
+    return configured.matches("none|") ? List.of() : List.of(configured.split("\\s*,\\s*"));
   }
 
   public String terminus(String indirection) {

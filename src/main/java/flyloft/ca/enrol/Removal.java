@@ -19,8 +19,10 @@ import java.util.function.Consumer;
  * Revokes and deletes. Each call returns what was known of the name before it.
  *
  * @param afterRevoking lets this server act on a revocation before it is acknowledged
+ * @param afterCleaning is part of each {@link #change} that removes a certificate
  */
-public record Removal(Database database, Events events, Runnable afterRevoking) {
+public record Removal(
+    Database database, Events events, Runnable afterRevoking, Consumer<Ledger> afterCleaning) {
   private record Outcome(Standing before, Standing after, boolean revoked) {}
 
   /** Takes every live serial of the name, renewed and deleted ones too. */
@@ -60,9 +62,13 @@ public record Removal(Database database, Events events, Runnable afterRevoking) 
               Ledger ledger = Ledger.lock(db, actor, space, name);
               int revoked = RevocationStore.countRevoked(db, space.name(), name);
               work.accept(ledger);
+              Standing after = CertificateStore.standing(db, space.name(), name);
+              if (ledger.standing().certificate().isPresent() && after.certificate().isEmpty()) {
+                afterCleaning.accept(ledger);
+              }
               return new Outcome(
                   ledger.standing(),
-                  CertificateStore.standing(db, space.name(), name),
+                  after,
                   RevocationStore.countRevoked(db, space.name(), name) > revoked);
             });
     if (outcome.revoked) {
