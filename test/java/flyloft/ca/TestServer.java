@@ -35,14 +35,14 @@ import org.bouncycastle.cert.X509CRLHolder;
 import org.bouncycastle.cert.X509CertificateHolder;
 
 /** One server's CA, in this process and on a real Postgres, without Jetty or auth.conf. */
-final class TestServer implements AutoCloseable {
+public final class TestServer implements AutoCloseable {
   static final Client ANONYMOUS = new Client("", false, null, "192.0.2.1");
   static final Client ADMIN = new Client("admin", true, null, "192.0.2.2");
 
   final Path home;
   final Settings settings;
   final Database database;
-  final Ca ca;
+  public final Ca ca;
   final PrometheusRegistry metrics = new PrometheusRegistry();
   final AtomicInteger reloads = new AtomicInteger();
   final Map<String, Object> webserverConf = new HashMap<>();
@@ -54,7 +54,7 @@ final class TestServer implements AutoCloseable {
   private CaServer server;
 
   /** Servers with the same settings form a cluster. The certname is the directory's name. */
-  TestServer(Settings settings, Path home) {
+  public TestServer(Settings settings, Path home) {
     this.home = home;
     this.settings = settings;
     database = Database.open(settings);
@@ -92,7 +92,7 @@ final class TestServer implements AutoCloseable {
     return home.resolve("ssl").resolve(setting + ".pem");
   }
 
-  TestServer puppetConf(String name, String value) {
+  public TestServer puppetConf(String name, String value) {
     puppet.put(name, value);
     return this;
   }
@@ -107,7 +107,7 @@ final class TestServer implements AutoCloseable {
   }
 
   /** Starts with an ECDSA CA, which is quick to make, unless there is one. */
-  TestServer startQuickly() {
+  public TestServer startQuickly() {
     if (ca.authorities().refresh().spaces().isEmpty()) {
       ca.founding().create(Actor.SYSTEM, Space.AGENTS, quickPlan("Quick CA", Optional.empty()));
     }
@@ -150,7 +150,7 @@ final class TestServer implements AutoCloseable {
     return new Reply(call, response.status(), headers, response.readBody());
   }
 
-  Reply send(Call call) {
+  public Reply send(Call call) {
     return send(ADMIN, call);
   }
 
@@ -168,7 +168,7 @@ final class TestServer implements AutoCloseable {
     return certificate(csr.name);
   }
 
-  X509CertificateHolder enrol(String name) {
+  public X509CertificateHolder enrol(String name) {
     return enrol(Csrs.of(name));
   }
 
@@ -177,7 +177,7 @@ final class TestServer implements AutoCloseable {
   }
 
   /** The state of a name, or the status code if it has none. */
-  String state(String name) {
+  public String state(String name) {
     Reply reply = send(CaCalls.status(name));
     return reply.status() == 200 ? reply.json().get("state").asText() : "" + reply.status();
   }
