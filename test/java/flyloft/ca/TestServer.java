@@ -13,6 +13,8 @@ import flyloft.db.Database;
 import flyloft.http.Client;
 import flyloft.http.Request;
 import flyloft.http.Response;
+import flyloft.inventory.Inventory;
+import flyloft.inventory.InventorySettings;
 import flyloft.puppet.PuppetSettings;
 import flyloft.sandbox.Call;
 import flyloft.sandbox.Identity;
@@ -23,6 +25,7 @@ import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +62,9 @@ public final class TestServer implements AutoCloseable {
     this.settings = settings;
     database = Database.open(settings);
     Keyring keyring = Keyring.open(settings, database);
-    ca = Ca.open(CaSettings.from(settings), database, keyring);
+    Inventory inventory =
+        new Inventory(InventorySettings.from(settings), database, keyring, Clock.systemUTC());
+    ca = Ca.open(CaSettings.from(settings), database, keyring).with(inventory::deactivateIfKnown);
     String certname = home.getFileName().toString();
     cluster = new Cluster(database, certname, "test", keyring::fileKeyId);
     keyring.follow(cluster.changes());

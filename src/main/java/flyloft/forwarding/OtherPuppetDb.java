@@ -2,9 +2,7 @@ package flyloft.forwarding;
 
 import flyloft.archive.PuppetDb;
 import flyloft.forwarding.Delivery.Answer;
-import flyloft.forwarding.Destination.Verdict;
 import flyloft.forwarding.QueueStore.Waiting;
-import flyloft.sandbox.Outcome;
 import java.io.IOException;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;

@@ -4,12 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import flyloft.archive.Rejection;
 import flyloft.forwarding.Destination;
-import flyloft.forwarding.Destination.Verdict;
 import flyloft.forwarding.QueueStore;
 import flyloft.forwarding.QueueStore.Waiting;
 import flyloft.http.Gzip;
 import flyloft.notify.Receiver.Limits;
-import flyloft.sandbox.Outcome;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
