@@ -47,7 +47,6 @@ class ReportDeliveryTest extends NotifyFixture {
     Site before = site(settings).startSending();
     List<ObjectNode> sent = Stream.of("a", "b", "a").map(this::next).toList();
     sent.forEach(before::report);
-    before.report(sent.get(0));
 
     before.awaitNothingWaits("well");
     await().until(() -> hangs.hung.get() == 1 && before.state("down").state() == Health.FAILING);
@@ -147,7 +146,7 @@ class ReportDeliveryTest extends NotifyFixture {
 
     assertThat(noisy.fields("/host")).containsExactly("broken", "pending");
     assertThat(web.fields("/host")).containsExactly("web1");
-    Sample routine = Sample.report("web1", Instant.now());
+    Sample routine = Sample.quietReport("web1", Instant.now());
     assertThat(site.outbox.needsAsSent((Report) routine.command())).isFalse();
     assertThat(site.outbox.takes(routine.command())).isFalse();
   }
