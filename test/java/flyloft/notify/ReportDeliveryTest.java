@@ -147,6 +147,7 @@ class ReportDeliveryTest extends NotifyFixture {
     assertThat(noisy.fields("/host")).containsExactly("broken", "pending");
     assertThat(web.fields("/host")).containsExactly("web1");
     Sample routine = Sample.quietReport("web1", Instant.now());
+    routine.payload().put("noop_pending", false);
     assertThat(site.outbox.needsAsSent((Report) routine.command())).isFalse();
     assertThat(site.outbox.takes(routine.command())).isFalse();
   }
