@@ -3,6 +3,8 @@
 
 server_port() { echo $((PORT + $1 - 1)); }
 
+deploy_port() { echo $((PORT + ($1 == 1 ? 5 : 13))); }
+
 server_url() { echo "https://localhost:$(server_port "$1")"; }
 
 launch_server() {

@@ -1,5 +1,5 @@
 (ns flyloft.idle
-  "Lends Flyloft a JRuby that no request wants."
+  "Lends Flyloft a JRuby that no request wants, or a moment in which none is at work."
   (:require [flyloft.ring :as ring]
             [puppetlabs.services.jruby-pool-manager.jruby-core :as jruby-core]
             [puppetlabs.services.jruby-pool-manager.jruby-schemas :as jruby-schemas]
@@ -7,8 +7,10 @@
             [puppetlabs.services.protocols.jruby-puppet :as jruby-puppet]
             [puppetlabs.services.request-handler.request-handler-core :as request-handler])
   (:import (flyloft.catalog IdleJRubies)
+           (flyloft.deploy Compilers)
            (flyloft.http Request)
-           (java.util Optional)))
+           (java.util Optional)
+           (java.util.concurrent TimeoutException)))
 
 (defn- catalog-request [^Request request instance]
   (let [client (.client request)]
@@ -44,3 +46,13 @@
       (size [_] (int (get-in pool [:config :max-active-instances])))
       (idle [_] (int (if (empty? @waiting) (jruby-puppet/free-instance-count jruby-service) 0)))
       (askIfIdle [_ request] (Optional/ofNullable (ask-if-idle pool handler request))))))
+
+(defn compilers ^Compilers [jruby-service]
+  (reify Compilers
+    (whileIdle [_ patience work]
+      (let [pool (jruby-puppet/get-pool-context jruby-service)]
+        (try
+          (jruby-core/with-lock-with-timeout pool (.toMillis patience) :flyloft-deploy (.run work))
+          true
+          (catch TimeoutException _ false))))
+    (flush [_ environment] (jruby-puppet/mark-environment-expired! jruby-service environment))))

@@ -51,6 +51,7 @@
                             (reify Host
                               (config [_] (walk/stringify-keys (get-config)))
                               (jrubies [_] jrubies)
+                              (compilers [_] (idle/compilers (get-service this :JRubyPuppetService)))
                               (webThreads [_] (web-threads (:webserver (get-config))))
                               (codeId [_ environment] (current-code-id environment))
                               (output [_ command with-errors?] (output-of command with-errors?))))]

@@ -32,6 +32,8 @@ public enum Permission {
   JOBS_RUN("Start, cancel and schedule jobs.", true, "job definition"),
   JOBS_DEFINE("Make, change and remove job definitions."),
   RECEIVERS_WRITE("Ping receivers of events, and drop what waits for any receiver."),
+  DEPLOYS_READ("Read code deploys, their output, and each server's commit."),
+  DEPLOYS_RUN("Deploy and remove environments.", false, "environment"),
   SECRETS_READ("List secrets. Their values can never be read."),
   SECRETS_WRITE("Register and remove secrets, and scrub stored data."),
   ACCESS_READ("Read users, teams and everyone's tokens."),

@@ -1,5 +1,7 @@
 package flyloft.adapters;
 
+import flyloft.adapters.deploy.DeployApi;
+import flyloft.adapters.deploy.Webhook;
 import flyloft.api.Adapter;
 import flyloft.endpoints.Services;
 import java.util.ArrayList;
@@ -11,6 +13,10 @@ public final class Adapters {
 
   public static List<Adapter> all(Services services) {
     List<Adapter> all = new ArrayList<>();
+    if (services.deploys().settings().enabled()) {
+      all.add(new DeployApi(services).adapter());
+      Webhook.adapter(services).ifPresent(all::add);
+    }
     return all;
   }
 }

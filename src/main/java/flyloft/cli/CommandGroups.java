@@ -23,6 +23,7 @@ final class CommandGroups {
       case "job" -> "Runs jobs on nodes. See docs/jobs.md.";
       case "definition" -> "Says what jobs there are.";
       case "schedule" -> "Starts jobs at set times.";
+      case "deploy" -> "Deploys code to every server. See docs/fleet.md.";
       case "server" -> "Lists the servers.";
       case "receiver" -> "Those who are sent reports and events. See docs/notifications.md.";
       case "user" -> "Manages users. See docs/access.md.";

@@ -14,6 +14,7 @@ import flyloft.ca.Administration;
 import flyloft.classify.Classifier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.deploy.Deploy;
 import flyloft.endpoints.Services;
 import flyloft.hiera.Hiera;
 import flyloft.http.Json;
@@ -67,7 +68,8 @@ final class EndpointCommand implements Callable<Integer> {
     if (endpoint.hasOutput()) {
       addOption("--fields", String.class, "The fields to show, with commas.");
     }
-    if (endpoint.output() == Job.class && endpoint.shape() != Shape.LIST) {
+    if (List.of(Job.class, Deploy.class).contains(endpoint.output())
+        && endpoint.shape() != Shape.LIST) {
       addOption(
           JobFollowing.OPTION, boolean.class, "Prints its log, and fails unless it succeeds.");
     }
@@ -161,6 +163,10 @@ final class EndpointCommand implements Callable<Integer> {
                   services, job, option("--json", false) ? line.getErr() : line.getOut());
           printer.one(ended);
           return ended.state() == Job.State.SUCCEEDED ? 0 : 1;
+        }
+        if (result instanceof Deploy deploy && option(JobFollowing.OPTION, false)) {
+          return new DeployFollowing(spec.commandLine(), printer)
+              .follow(services.deploys(), deploy);
         }
         if (endpoint.hasOutput()) {
           printer.one(result);

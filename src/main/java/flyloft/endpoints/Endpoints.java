@@ -33,6 +33,7 @@ public final class Endpoints {
             HieraLookupEndpoints.all(),
             JobDefinitionEndpoints.all(),
             JobEndpoints.all(),
+            DeployEndpoints.all(),
             ServerEndpoints.all(),
             ReceiverEndpoints.all(),
             UserEndpoints.all(),

@@ -11,6 +11,8 @@ import flyloft.classify.Classifier;
 import flyloft.compliance.Compliance;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.deploy.DeploySettings;
+import flyloft.deploy.Deploys;
 import flyloft.hiera.Hiera;
 import flyloft.impact.Analyses;
 import flyloft.inventory.Inventory;
@@ -46,6 +48,10 @@ public record Services(
 
   public Compliance compliance() {
     return new Compliance(settings, database, keyring, inventory.secrets());
+  }
+
+  public Deploys deploys() {
+    return new Deploys(DeploySettings.from(settings), database, inventory.secrets());
   }
 
   Users users() {

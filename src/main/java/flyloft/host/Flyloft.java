@@ -15,6 +15,7 @@ import flyloft.config.Settings;
 import flyloft.console.Console;
 import flyloft.db.Cluster;
 import flyloft.db.Database;
+import flyloft.deploy.Deployer;
 import flyloft.endpoints.Endpoints;
 import flyloft.endpoints.JobOrders;
 import flyloft.endpoints.Services;
@@ -163,6 +164,7 @@ public final class Flyloft implements AutoCloseable {
       Adapters.all(services).forEach(adapter -> mounts.addAll(adapter.mounts()));
       jobs = wireJobs(services);
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
+      wireDeploys(services, host);
       LocalServer.of(hostConfig).write(settings);
       SavedSettings.write(settings, puppet);
     } catch (RuntimeException e) {
@@ -201,6 +203,19 @@ public final class Flyloft implements AutoCloseable {
       mounts.addAll(console.mounts());
       listeners.addAll(console.listeners(new Ports(puppet, hostConfig)));
     }
+  }
+
+  private void wireDeploys(Services services, Host host) {
+    if (!services.deploys().settings().enabled()) {
+      Deployer.stayOut(database, puppet.get("certname"));
+      return;
+    }
+    Deployer deployer = lifetime.add(new Deployer(services.deploys(), puppet, host.compilers()));
+    DeployPorts ports = new DeployPorts(services, deployer, monitoring);
+    mounts.addAll(ports.mounts());
+    listeners.addAll(ports.listeners(new Ports(puppet, hostConfig)));
+    ports.measure(metrics);
+    deployer.start(cluster);
   }
 
   private boolean isServer(String certname) {

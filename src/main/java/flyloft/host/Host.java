@@ -2,6 +2,7 @@ package flyloft.host;
 
 import flyloft.catalog.IdleJRubies;
 import flyloft.catalog.Programs;
+import flyloft.deploy.Compilers;
 import java.util.Map;
 
 /** What Flyloft asks of the running Puppet Server. The shim implements it. */
@@ -10,6 +11,8 @@ public interface Host extends Programs {
   Map<String, Object> config();
 
   IdleJRubies jrubies();
+
+  Compilers compilers();
 
   /** How many threads Jetty may have for the requests of agents. */
   int webThreads();

@@ -61,6 +61,10 @@ record Monitoring(PrometheusRegistry metrics, Cluster cluster, AgentRuns runs, S
     if (!request.method().equals("GET") || !request.path().matches("/flyloft/metrics/?")) {
       throw Problem.notFound("Not Found");
     }
+    return scrape();
+  }
+
+  Response scrape() {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try {
       PrometheusTextFormatWriter.create().write(text, metrics.scrape());

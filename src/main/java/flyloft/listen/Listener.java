@@ -4,6 +4,7 @@ import flyloft.config.SettingException;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import java.security.cert.X509Certificate;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,6 +31,13 @@ public record Listener(
             Optional.ofNullable(request.client().certificate())
                 .flatMap(refusal)
                 .orElseGet(() -> handler.apply(request)));
+  }
+
+  /** For a port with TLS: a client without a certificate of the CA fails the handshake. */
+  public Listener needingCertificate() {
+    Map<String, Object> strict = new HashMap<>(webserver);
+    strict.put("client-auth", "need");
+    return new Listener(block, strict, handler);
   }
 
   /** What stops the start when the port cannot be opened. */

@@ -20,6 +20,7 @@ public final class SavedSettings {
   // And every path. The rest may hold passwords.
   private static final Set<String> KEPT =
       Set.of(
+          "certname",
           "default_manifest",
           "disable_per_environment_manifest",
           "environment",
