@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
       PuppetDbWork.class,
       GroupsCost.class,
       HieraLookups.class,
+      JobAgents.class,
       SecretsCost.class
     })
 public final class Bench {

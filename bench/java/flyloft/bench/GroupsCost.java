@@ -61,12 +61,7 @@ final class GroupsCost implements Callable<Integer> {
           label,
           count,
           CLIENTS,
-          i -> {
-            String verdict = agents.get(i % agents.size()).run();
-            if (!verdict.equals("hit")) {
-              throw new IllegalStateException("X-Flyloft-Cache was '" + verdict + "', not 'hit'");
-            }
-          });
+          i -> agents.get(i % agents.size()).runFromCache());
     }
   }
 

@@ -110,11 +110,6 @@ final class SecretsCost implements Callable<Integer> {
         label,
         count,
         CLIENTS,
-        i -> {
-          String verdict = fleet.get(i % nodes).run();
-          if (!verdict.equals("hit")) {
-            throw new IllegalStateException("X-Flyloft-Cache was '" + verdict + "', not 'hit'");
-          }
-        });
+        i -> fleet.get(i % nodes).runFromCache());
   }
 }

@@ -43,8 +43,7 @@ final class SeededFleet implements AutoCloseable {
   private final List<KeyPair> keys;
   private final int puppet;
   private final Database database;
-  private final Signer signer;
-  private final List<Extension> profile;
+  private final DirectCa ca;
   private final List<Role> roles = new ArrayList<>();
   private int size;
 
@@ -55,9 +54,7 @@ final class SeededFleet implements AutoCloseable {
     Settings settings = Settings.load(sandbox.directory().resolve("server1/conf.d"));
     database = Database.visit(settings);
     Keyring keyring = Keyring.open(settings, database);
-    Ca ca = Ca.open(CaSettings.from(settings), database, keyring);
-    signer = ca.authorities().current().space(Space.AGENTS).issuer().requireSigner();
-    profile = ca.settings().policies().agents().profile();
+    ca = new DirectCa(settings, database, keyring);
     ObjectNode serverFacts = serverFacts(sandbox);
     Secrets secrets = new Secrets(database, keyring);
     for (String role : ROLES) {
@@ -111,16 +108,7 @@ final class SeededFleet implements AutoCloseable {
   }
 
   private SimulatedAgent agent(String certname, int index) {
-    KeyPair pair = keys.get(index % keys.size());
-    Signer.Draft draft =
-        new Signer.Draft(
-            Names.subject(certname),
-            SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded()),
-            profile,
-            Duration.ofDays(365));
-    BigInteger serial = BigInteger.valueOf(UUID.randomUUID().getMostSignificantBits()).abs();
-    String pem = Pem.text(signer.sign(serial, draft));
-    Identity identity = new Identity(Identity.certificates(pem).get(0), pair.getPrivate());
+    Identity identity = ca.issue(certname, keys.get(index % keys.size()));
     return new SimulatedAgent(certname, anonymous.as(identity), puppet);
   }
 

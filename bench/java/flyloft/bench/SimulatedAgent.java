@@ -44,6 +44,14 @@ final class SimulatedAgent {
     return run();
   }
 
+  /** A run that must be a hit. */
+  void runFromCache() {
+    String verdict = run();
+    if (!verdict.equals("hit")) {
+      throw new IllegalStateException("X-Flyloft-Cache was '" + verdict + "', not 'hit'");
+    }
+  }
+
   Caller caller() {
     return caller;
   }

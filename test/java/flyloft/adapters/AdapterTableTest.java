@@ -21,11 +21,13 @@ class AdapterTableTest {
   /** Switches every adapter on. */
   private static final String SETTINGS =
       """
+      deploy { enabled: true, remote: unused, webhook-secret: a-secret-of-some-length }
       """;
 
   /** Those that ask for no permission. Each has a guard, and a test, of its own. */
   private static final String OPEN =
       """
+      POST /flyloft/deploy/v1/webhook
       """;
 
   @AutoClose private static final TestApi API = new TestApi(TestPostgres.settings(SETTINGS));
