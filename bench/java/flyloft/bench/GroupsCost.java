@@ -57,11 +57,7 @@ final class GroupsCost implements Callable<Integer> {
     }
 
     Load hits(int count) {
-      return new Load(
-          label,
-          count,
-          CLIENTS,
-          i -> agents.get(i % agents.size()).runFromCache());
+      return new Load(label, count, CLIENTS, i -> agents.get(i % agents.size()).runFromCache());
     }
   }
 

@@ -75,7 +75,10 @@ final class JobAgents implements Callable<Integer> {
 
     List<Measurement> with = turns(agents);
     fleet.leave();
-    await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofSeconds(1)).until(() -> connected() == 0);
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(() -> connected() == 0);
     List<Measurement> without = turns(0);
 
     say(
@@ -95,7 +98,8 @@ final class JobAgents implements Callable<Integer> {
       DirectCa ca = new DirectCa(settings, database, Keyring.open(settings, database));
       for (int i = 0; i < CLIENTS; i++) {
         String name = format("base%03d.example.test", i + 1);
-        steady.add(new SimulatedAgent(name, anonymous.as(ca.issue(name, keys.get(i))), stacks.puppet));
+        steady.add(
+            new SimulatedAgent(name, anonymous.as(ca.issue(name, keys.get(i))), stacks.puppet));
       }
       String name = "agent%s.example.test";
       new Load(
@@ -111,10 +115,14 @@ final class JobAgents implements Callable<Integer> {
   }
 
   private void runJob(JobFleet fleet) throws InterruptedException {
-    api("PUT", "/job-definitions/ping", "{'kind': 'command', 'command': ['/bin/echo', 'pong'], 'user': 'nobody'}");
+    api(
+        "PUT",
+        "/job-definitions/ping",
+        "{'kind': 'command', 'command': ['/bin/echo', 'pong'], 'user': 'nobody'}");
     double cpuBefore = cpuSeconds();
     long began = System.nanoTime();
-    String id = api("POST", "/jobs", "{'definition': 'ping', 'rule': 'name ~ ^agent'}").path("id").asText();
+    String id =
+        api("POST", "/jobs", "{'definition': 'ping', 'rule': 'name ~ ^agent'}").path("id").asText();
     new Load("job", agents, CALLERS, i -> fleet.doOneRun()).run();
     double seconds = secondsSince(began);
     JsonNode job = sandbox.admin().get("/flyloft/api/v1/jobs/" + id).orThrow().json();
@@ -154,7 +162,8 @@ final class JobAgents implements Callable<Integer> {
 
   private int connected() {
     String metrics = sandbox.admin().get("/flyloft/metrics").orThrow().text();
-    return (int) Double.parseDouble(metrics.replaceAll("(?s).*\nflyloft_job_agents (\\S+).*", "$1"));
+    return (int)
+        Double.parseDouble(metrics.replaceAll("(?s).*\nflyloft_job_agents (\\S+).*", "$1"));
   }
 
   private double cpuSeconds() {

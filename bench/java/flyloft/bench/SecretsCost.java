@@ -106,10 +106,6 @@ final class SecretsCost implements Callable<Integer> {
   }
 
   private Load hits(String label, int count) {
-    return new Load(
-        label,
-        count,
-        CLIENTS,
-        i -> fleet.get(i % nodes).runFromCache());
+    return new Load(label, count, CLIENTS, i -> fleet.get(i % nodes).runFromCache());
   }
 }

@@ -4,12 +4,6 @@ import static flyloft.bench.AgentRuns.ROLES;
 import static flyloft.bench.Measurement.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import flyloft.ca.Ca;
-import flyloft.ca.CaSettings;
-import flyloft.ca.authority.Space;
-import flyloft.ca.x509.Names;
-import flyloft.ca.x509.Pem;
-import flyloft.ca.x509.Signer;
 import flyloft.catalog.CatalogCopier;
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -22,15 +16,11 @@ import flyloft.sandbox.Sandbox;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Secrets;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.security.KeyPair;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /**
  * Thousands of nodes, from one real compile for each role. Each has its own name, facts, cached

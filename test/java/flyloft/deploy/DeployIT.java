@@ -104,7 +104,8 @@ class DeployIT {
 
   private static Call stagehandDeploy(String commit) {
     String body = "{'environments': [{'name': 'production', 'expected_sha': '%s'}], 'wait': true}";
-    return Call.post("/api/v1/deploys", "application/json", body.formatted(commit).replace('\'', '"'));
+    return Call.post(
+        "/api/v1/deploys", "application/json", body.formatted(commit).replace('\'', '"'));
   }
 
   @Test
@@ -117,7 +118,8 @@ class DeployIT {
     catalog("other.example.test", 1);
 
     String commit = control.commit("production", APP, "class app { notify { 'release 2': } }");
-    JsonNode job = onDeployPort(sandbox.node(CONSOLE)).send(stagehandDeploy(commit)).orThrow().json();
+    JsonNode job =
+        onDeployPort(sandbox.node(CONSOLE)).send(stagehandDeploy(commit)).orThrow().json();
 
     assertThat(job.at("/results/0/deployed_sha").asText()).as("%s", job).isEqualTo(commit);
     assertThat(agentRun(2)).contains("Notify[release 2]");
@@ -160,7 +162,8 @@ class DeployIT {
           include app
         }
         """;
-    String first = control.commit("production", "site/slow/manifests/init.pp", slow.formatted(begun, go));
+    String first =
+        control.commit("production", "site/slow/manifests/init.pp", slow.formatted(begun, go));
     sandbox.node(CONSOLE).send(stagehandDeploy(first)).orThrow();
     CompletableFuture<Reply> compile =
         CompletableFuture.supplyAsync(() -> catalog("slow.example.test", 1));
@@ -201,7 +204,9 @@ class DeployIT {
     String revoke = "{\"desired_state\": \"revoked\"}";
     sandbox
         .admin()
-        .send(Call.put("/puppet-ca/v1/certificate_status/fired.example.test", "application/json", revoke))
+        .send(
+            Call.put(
+                "/puppet-ca/v1/certificate_status/fired.example.test", "application/json", revoke))
         .orThrow();
     await().until(() -> isRefused(fired, info));
   }
@@ -226,7 +231,8 @@ class DeployIT {
 
   private static String plain(String path) {
     String url = port("http", 6) + path;
-    return Outcome.run("curl", "-qs", "--noproxy", "*", "--ipv4", "-w", " %{http_code}", url).output();
+    return Outcome.run("curl", "-qs", "--noproxy", "*", "--ipv4", "-w", " %{http_code}", url)
+        .output();
   }
 
   @Test

@@ -80,7 +80,8 @@ class DeploysTest {
   void everyServerSwitchesToTheHeadAndARollbackOrARemovalUndoesIt() throws IOException {
     Path before = Files.createDirectories(ONE.environments.resolve("my_app"));
     Files.writeString(before.resolve("notes"), "by hand");
-    String first = CONTROL.commit("my-app", "file", "1", "Puppetfile", "warn \"uid #{Process.uid}.\"");
+    String first =
+        CONTROL.commit("my-app", "file", "1", "Puppetfile", "warn \"uid #{Process.uid}.\"");
     String second = CONTROL.commit("my-app", "file", "2");
 
     Deploy deploy = deploy("my_app");

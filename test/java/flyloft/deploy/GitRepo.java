@@ -56,6 +56,9 @@ record GitRepo(Path dir) {
     List<String> command = new ArrayList<>(List.of("git", "-C", dir.toString()));
     command.addAll(List.of("-c", "user.name=Test", "-c", "user.email=test@example.test"));
     command.addAll(List.of(arguments));
-    return Outcome.run(command, Map.of("GIT_CONFIG_GLOBAL", "/dev/null")).orThrow().output().strip();
+    return Outcome.run(command, Map.of("GIT_CONFIG_GLOBAL", "/dev/null"))
+        .orThrow()
+        .output()
+        .strip();
   }
 }

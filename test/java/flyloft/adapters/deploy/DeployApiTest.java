@@ -144,7 +144,8 @@ class DeployApiTest {
     assertThat(send(CONSOLE, "DELETE /api/v1/environments/production", "").status()).isEqualTo(403);
     assertThat(send(CONSOLE, "DELETE /api/v1/environments/none", "").status()).isEqualTo(404);
     assertThat(send(CONSOLE, "DELETE /api/v1/environments/A-b", "").status()).isEqualTo(422);
-    String location = send(CONSOLE, "DELETE /api/v1/environments/old", "").headers().get("Location");
+    String location =
+        send(CONSOLE, "DELETE /api/v1/environments/old", "").headers().get("Location");
     assertThat(location).startsWith("/api/v1/removals/");
     assertThat(send(CONSOLE, "GET " + location, "").ok().path("kind").asText()).isEqualTo("remove");
     assertThat(send(CONSOLE, "GET /api/v1/deploys", "").ok().path("deploys")).isEmpty();
@@ -187,7 +188,8 @@ class DeployApiTest {
     assertThat(deployers.identify(showing(pinned, Map.of())).actor().name()).isEqualTo("console");
     assertThatThrownBy(() -> deployers.identify(showing(certificate(), Map.of())))
         .hasMessageContaining("deploy.allow-fingerprints");
-    assertThatThrownBy(() -> deployers.identify(showing(pinned, Map.of("origin", "https://a.test"))))
+    assertThatThrownBy(
+            () -> deployers.identify(showing(pinned, Map.of("origin", "https://a.test"))))
         .hasMessageContaining("web page");
   }
 

@@ -80,7 +80,11 @@ class WebhookTest {
 
     assertThat(queue())
         .containsExactly(
-            "github head a", "github head b", "gitea head c", "gitea head d", "gitlab head fix___id_");
+            "github head a",
+            "github head b",
+            "gitea head c",
+            "gitea head d",
+            "gitlab head fix___id_");
   }
 
   @Test
