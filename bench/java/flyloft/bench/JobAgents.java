@@ -40,11 +40,11 @@ final class JobAgents implements Callable<Integer> {
   @Option(names = "--agents", paramLabel = "N", description = "Job agents (default 10000).")
   int agents = 10_000;
 
-  @Option(names = "--warm-up", paramLabel = "N", description = "Runs at first (default 2000).")
-  int warmUp = 2000;
+  @Option(names = "--warm-up", paramLabel = "N", description = "Runs at first (default 1000).")
+  int warmUp = 1000;
 
-  @Option(names = "--runs", paramLabel = "N", description = "Runs in each turn (default 700).")
-  int runs = 700;
+  @Option(names = "--runs", paramLabel = "N", description = "Runs in each turn (default 500).")
+  int runs = 500;
 
   @Mixin Stacks stacks = new Stacks();
 
@@ -61,8 +61,8 @@ final class JobAgents implements Callable<Integer> {
             "flyloft.catalog-cache.shadow.enabled: false\n");
     sandbox = stacks.start("jobs", "--conf", conf.toString());
     Caller[] callers = enrol();
-    new Load("first runs, warm-up", CLIENTS, CLIENTS, i -> steady.get(i).run()).run();
-    hits("warm-up", warmUp).run();
+    new Load("first runs", CLIENTS, CLIENTS, i -> steady.get(i).run()).run();
+    hits("warming", warmUp).run();
     Footprint before = Footprint.of(sandbox);
     say("%s; %d agents, %d clients, %d warm-up runs", stacks, agents, CLIENTS, warmUp);
 
@@ -73,8 +73,10 @@ final class JobAgents implements Callable<Integer> {
     runJob(fleet);
     say("After the job: %s", Footprint.of(sandbox).beyond(before));
 
+    hits("settling", warmUp).run();
     List<Measurement> with = turns(agents);
     fleet.leave();
+    hits("settling", runs).run();
     await()
         .atMost(Duration.ofMinutes(3))
         .pollInterval(Duration.ofSeconds(1))
@@ -103,7 +105,7 @@ final class JobAgents implements Callable<Integer> {
       }
       String name = "agent%s.example.test";
       new Load(
-              "certificates, warm-up",
+              "certificates",
               agents,
               2,
               i -> callers[i] = anonymous.as(ca.issue(name.formatted(i), keys.get(i % KEYS))))
@@ -141,7 +143,6 @@ final class JobAgents implements Callable<Integer> {
   }
 
   private List<Measurement> turns(int expected) throws InterruptedException {
-    hits("settling, warm-up", runs).run();
     List<Measurement> turns = new ArrayList<>();
     for (int turn = 0; turn < TURNS; turn++) {
       turns.add(new Meter(sandbox).measure(hits(expected + " agents", runs)));
