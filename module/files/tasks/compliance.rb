@@ -1,0 +1,36 @@
+# frozen_string_literal: true
+
+require 'time'
+require_relative 'console'
+
+module FlyloftNode
+  # Posts a scanner's findings as one batch of compliance.v1.
+  class Compliance
+    ADAPTER_VERSION = '1.0.0'
+    LONGEST_TEXT = 1000
+
+    def initialize(given)
+      @console = Console.new(given)
+    end
+
+    # A finding is a result without its node and time. Gives the task's own result.
+    def post(scanner, version, findings)
+      raise Failure, "#{scanner} reported no control" if findings.empty?
+
+      common = { node: @console.certname, timestamp: Time.now.utc.iso8601 }
+      @console.post('/api/v1/compliance/results',
+                    schema_version: 'compliance.v1',
+                    source: { scanner: scanner, scanner_version: version, adapter_version: ADAPTER_VERSION }.compact,
+                    results: findings.map { |finding| common.merge(tidy(finding)) })
+      { status: 'scanned', scanner: scanner, certname: @console.certname,
+        results: findings.group_by { |finding| finding[:status] }.transform_values(&:size) }
+    end
+
+    private
+
+    def tidy(finding)
+      finding.transform_values { |text| text.to_s.delete("\0")[0, LONGEST_TEXT] }
+             .reject { |key, text| text.empty? && %i[profile_id message remediation_ref].include?(key) }
+    end
+  end
+end

@@ -1,0 +1,7 @@
+#!/usr/bin/env ruby
+# frozen_string_literal: true
+
+require_relative '../files/tasks/recert'
+require_relative '../files/tasks/task'
+
+FlyloftNode::Task.run(__FILE__) { |given| FlyloftNode::Recert.new(given).run }
