@@ -7,7 +7,8 @@ module FlyloftNode
   # Posts a scanner's findings as one batch of compliance.v1.
   class Compliance
     ADAPTER_VERSION = '1.0.0'
-    LONGEST_TEXT = 1000
+    # The server would refuse the whole batch for one long path in a name.
+    LONGEST_NAME = 500
 
     def initialize(given)
       @console = Console.new(given)
@@ -29,8 +30,9 @@ module FlyloftNode
     private
 
     def tidy(finding)
-      finding.transform_values { |text| text.to_s.delete("\0")[0, LONGEST_TEXT] }
-             .reject { |key, text| text.empty? && %i[profile_id message remediation_ref].include?(key) }
+      texts = finding.transform_values { |text| text.to_s.delete("\0") }
+      texts.merge(benchmark_id: texts[:benchmark_id][0, LONGEST_NAME])
+           .reject { |key, text| text.empty? && %i[profile_id message remediation_ref].include?(key) }
     end
   end
 end

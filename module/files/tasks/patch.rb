@@ -65,7 +65,7 @@ module FlyloftNode
 
     def packages(before, after, failure)
       due = @chosen.map { |update| [update.name, update.arch] }
-      (before.keys | after.keys).sort.map do |key|
+      (before.keys | after.keys | due).sort.map do |key|
         next unless due.include?(key) || before[key] != after[key] || (@ids.to_a & spellings(*key)).any?
 
         status = status(before[key], after[key], failure && due.include?(key))

@@ -8,7 +8,7 @@ require_relative '../../lib/puppet_x/flyloft/node/command'
 module FlyloftNode
   # A playbook for this node alone. It and its variables reach Ansible in private files, never as arguments.
   class Playbook
-    KEPT_OUTPUT = 65_536
+    KEPT_LINES = 1000
     DEEPEST = 100
     VARIABLES = { 'ANSIBLE_NOCOLOR' => '1', 'ANSIBLE_RETRY_FILES_ENABLED' => '0' }.freeze
 
@@ -74,9 +74,10 @@ module FlyloftNode
 
     def result(outcome)
       recap = outcome.stdout.scan(/^localhost +: (ok=.*)/).flatten.last.to_s.scan(/(\w+)=(\d+)/).to_h
-      output = outcome.stdout + outcome.stderr
+      # A job's log has the output already. Bolt shows only the result.
+      output = (outcome.stdout + outcome.stderr).lines.last(KEPT_LINES).join unless ENV.key?('FLYLOFT_JOB')
       { status: outcome.success? ? 'ok' : 'failed', exit_code: outcome.status, recap: recap.transform_values(&:to_i),
-        output: output[-KEPT_OUTPUT..] || output }
+        output: output }.compact
     end
   end
 end

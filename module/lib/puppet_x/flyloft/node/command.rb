@@ -16,9 +16,10 @@ module FlyloftNode
         status.zero?
       end
 
+      # Whole lines, as half of a secret would not be redacted.
       def complaint
         said = (stderr.strip.empty? ? stdout : stderr).strip
-        "#{File.basename(program)} exited with #{status}: #{said.chars.last(1000).join}"
+        "#{File.basename(program)} exited with #{status}: #{said.lines.last(10).join}"
       end
 
       def expect(*statuses)

@@ -11,7 +11,7 @@ module FlyloftNode
       CHANGE = %w[apt-get -q -y --no-remove -o DPkg::Lock::Timeout=300
                   -o Dpkg::Options::=--force-confdef -o Dpkg::Options::=--force-confold].freeze
       # Inst libc6 [2.36-9] (2.36-9+deb12u7 Debian:12.6/stable, Debian-Security:12/stable-security [amd64])
-      UPGRADE = /^Inst ([^\s:]+)\S* \[(\S+)\] \((\S+) (.*?) ?\[([^\s\]]+)\]\)/.freeze
+      STEP = /^(Inst|Conf) ([^\s:]+)\S* (?:\[(\S+)\] )?\((\S+) (.*?) ?\[([^\s\]]+)\]\)/.freeze
 
       def installed
         rows = @query.run('dpkg-query', '-W', '-f', '${db:Status-Status} ${Package} ${Architecture} ${Version}\n')
@@ -27,13 +27,7 @@ module FlyloftNode
         lists = @query.run('apt-get', 'indextargets', '--format', '$(FILENAME)', 'Created-By: Packages')
         raise Failure, 'APT has no package lists. Run apt-get update' if lists.strip.empty?
 
-        plan = @query.run('apt-get', '-q', '--simulate', 'dist-upgrade')
-        found = plan.scan(UPGRADE).map do |name, current, available, origins, arch|
-          Update.new(name, arch, current, available, origins.split(', ').first.to_s.split('/').last.to_s,
-                     origins.match?(/security/i))
-        end
-        mark_superseded_fixes(found.reject(&:security))
-        found
+        planned.tap { |found| mark_superseded_fixes(found.reject(&:security)) }
       end
 
       def upgrade(updates)
@@ -79,6 +73,18 @@ module FlyloftNode
       end
 
       private
+
+      # By each package's first step. One that is only configured was left half installed, and is still pending.
+      def planned
+        steps = @query.run('apt-get', '-q', '--simulate', 'dist-upgrade').scan(STEP)
+        steps.uniq { |step| step.values_at(1, -1) }.map do |step|
+          action, name, current, available, origins, arch = step
+          next unless current || action == 'Conf'
+
+          suite = origins.split(', ').first.to_s.split('/').last.to_s
+          Update.new(name, arch, current || available, available, suite, origins.match?(/security/i))
+        end.compact
+      end
 
       def id(update)
         "#{update.name}:#{update.arch}"
