@@ -16,9 +16,13 @@ module FlyloftNode
 
     # The words that start it, or nil if it is not there.
     def command
-      return Command.find('ansible-playbook', File.join(Dir.home, '.local/bin'))&.then { |it| [it] } if @method != 'wsl'
-
-      [*WSL, 'ansible-playbook'] if Command.find(WSL.first) && Command.new.try(*WSL, 'ansible-playbook', '--version').success?
+      if @method == 'wsl'
+        words = [*WSL, 'ansible-playbook']
+        words if Command.find(WSL.first) && Command.new.try(*words, '--version').success?
+      else
+        program = Command.find('ansible-playbook', File.join(Dir.home, '.local/bin'))
+        [program] if program
+      end
     end
 
     # Gives the install step's result.

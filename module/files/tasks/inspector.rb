@@ -10,7 +10,7 @@ module FlyloftNode
 
     def initialize(program)
       @program = program
-      raise Failure, "There is no program #{program}, and this task does not install it" unless File.executable?(program)
+      raise Failure, "There is no #{program}, and this task does not install it" unless File.executable?(program)
     end
 
     def version

@@ -19,9 +19,9 @@ Puppet::Type.newtype(:flyloft_platform_lock) do
       newvalues(*values)
 
       define_method(:retrieve) { :unknown }
-      define_method(:insync?) { |_| (@drift = provider.public_send("#{name}_drift")).empty? }
-      define_method(:sync) { provider.public_send("mend_#{name}") }
-      define_method(:is_to_s) { |_| "'#{@drift&.join('; ') || 'unknown'}'" }
+      define_method(:insync?) { |_| (@drift = provider.drift(name)).empty? }
+      define_method(:sync) { provider.mend(name) }
+      define_method(:is_to_s) { |_| "'#{@drift&.join('; ') || 'unknown'}'" } # rubocop:disable Naming/PredicateName
     end
   end
 end

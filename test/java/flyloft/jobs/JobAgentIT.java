@@ -178,6 +178,18 @@ class JobAgentIT {
   }
 
   @Test
+  void aTaskOfTheModuleArrivesWithItsLibraries() throws IOException {
+    Path modules = node.sandbox.writeCode("ownmodule", "modules/.keep", "").getParent();
+    Outcome.run("cp", "-RL", "module", modules.resolve("flyloft").toString()).orThrow();
+    ObjectNode task = Json.MAPPER.createObjectNode().put("kind", "task").put("user", JobNode.USER);
+    task.put("task", "flyloft::scanner_lifecycle").put("task_environment", "ownmodule");
+    node.offer("inspect", taking(task, "scanner", "string"));
+    long job = node.run("inspect", "scanner=openscap");
+    assertThat(node.outcome(job)).isEqualTo("succeeded");
+    assertThat(node.stdout(job)).startsWith("{\"scanner\":\"openscap\",\"action\":\"inspect\"");
+  }
+
+  @Test
   void aTaskGetsItsParametersAndFilesAndCanBePinned() throws IOException {
     Sandbox sandbox = node.sandbox;
     sandbox.writeCode("jobtasks", "modules/greet/files/word.txt", "hello");

@@ -113,8 +113,8 @@ class PlatformLockTest extends OnScratchNode {
         evaluate(
             """
             one, other = [{ 'a' => [{ 'x' => 1, 'y' => 2 }, { 'x' => 0 }], 'b' => 'é' },
-                          { 'b' => 'é', 'a' => [{ 'x' => 0 }, { 'y' => 2, 'x' => 1 }] }].map { LockManifests.new(_1).desired }
-            AtomicFile.write_json("#{Dir.home}/tmp/desired.json", one)
+                          { 'b' => 'é', 'a' => [{ 'x' => 0 }, { 'y' => 2, 'x' => 1 }] }].map { LockManifests.new(Dir.tmpdir, _1).desired }
+            LockManifests.new(Dir.tmpdir, {}).write(one)
             [JSON.generate(one), JSON.generate(other), refusal { AtomicFile.write_json("#{Dir.home}/tmp/desired.json", { a: 1 }) }]
             """);
     assertThat(answer.get(0)).isEqualTo(answer.get(1));

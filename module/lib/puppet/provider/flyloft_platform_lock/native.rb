@@ -1,52 +1,40 @@
 # frozen_string_literal: true
 
-require_relative '../../../puppet_x/flyloft/node/lock_manifests'
-require_relative '../../../puppet_x/flyloft/node/package_lock'
-
-Puppet::Type.type(:flyloft_platform_lock).provide(:native) do
+Puppet::Type.type(:flyloft_platform_lock).provide(:native) do # rubocop:disable Metrics/BlockLength
   desc "Uses the system's own package manager and its locks."
 
-  def versions_drift
-    lock.version_drift
-  end
-
-  def mend_versions
-    lock.install
-  end
-
-  def locks_drift
-    lock.lock_drift(locked?)
-  end
-
-  def mend_locks
-    locked? ? lock.lock : lock.unlock
-  end
-
-  %w[desired observed].each do |kind|
-    define_method("#{kind}_drift") do
-      FlyloftNode::AtomicFile.read_json(path(kind)) == send(kind) ? [] : ["#{kind}.json is out of date"]
+  def drift(property)
+    case property
+    when :versions then lock.version_drift
+    when :locks then lock.lock_drift(locked?)
+    else manifests.drift(document(property))
     end
-
-    define_method("mend_#{kind}") { FlyloftNode::AtomicFile.write_json(path(kind), send(kind)) }
   end
 
-  def desired
-    FlyloftNode::LockManifests.new(resource[:contract]).desired
-  end
-
-  def observed
-    FlyloftNode::LockManifests.new(resource[:contract]).observed(lock.observe(locked?))
-  end
-
-  def path(kind)
-    File.join(resource[:directory], "#{kind}.json")
+  def mend(property)
+    case property
+    when :versions then lock.install
+    when :locks then locked? ? lock.lock : lock.unlock
+    else manifests.write(document(property))
+    end
   end
 
   def locked?
     resource[:locks] == :locked
   end
 
+  def document(kind)
+    kind == :desired ? manifests.desired : manifests.observed(lock.observe(locked?))
+  end
+
+  # Required only here, as Puppet Server loads this file too.
   def lock
-    @lock ||= FlyloftNode::PackageLock.new(resource[:family], resource[:packages], resource[:directory])
+    require_relative '../../../puppet_x/flyloft/node/package_lock'
+    FlyloftNode::PackageLock.new(resource[:family], resource[:packages], resource[:directory])
+  end
+
+  def manifests
+    require_relative '../../../puppet_x/flyloft/node/lock_manifests'
+    FlyloftNode::LockManifests.new(resource[:directory], resource[:contract])
   end
 end

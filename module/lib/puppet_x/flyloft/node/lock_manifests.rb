@@ -7,7 +7,8 @@ module FlyloftNode
   # The two documents that say what a platform lock should be, and what it is. Neither has a date, so that a node
   # in which nothing changes rewrites neither.
   class LockManifests
-    def initialize(contract)
+    def initialize(directory, contract)
+      @directory = directory
       @contract = canonical(contract)
       @sha256 = Digest::SHA256.hexdigest(JSON.generate(@contract))
     end
@@ -20,7 +21,19 @@ module FlyloftNode
       canonical('schema_version' => 1, 'kind' => 'observed', 'observed' => observation, 'desired_sha256' => @sha256)
     end
 
+    def drift(document)
+      AtomicFile.read_json(path(document)) == document ? [] : ["#{path(document)} is out of date"]
+    end
+
+    def write(document)
+      AtomicFile.write_json(path(document), document)
+    end
+
     private
+
+    def path(document)
+      File.join(@directory, "#{document.fetch('kind')}.json")
+    end
 
     # No list in these documents has an order that means anything.
     def canonical(value)

@@ -68,8 +68,8 @@ module FlyloftNode
       end
 
       def state_files
-        ['/var/lib/dpkg/status', '/var/lib/apt/lists/*{Release,Packages}*', '/etc/apt/{sources.list,preferences}{,.d/*}',
-         '/run/reboot-required']
+        ['/var/lib/dpkg/status', '/var/lib/apt/lists/*{Release,Packages}*',
+         '/etc/apt/{sources.list,preferences}{,.d/*}', '/run/reboot-required']
       end
 
       private

@@ -78,7 +78,7 @@ module FlyloftNode
       def entries
         list = @query.try(name, '-q', '-C', 'versionlock', 'list').stdout
         pairs = list.scan(/^([^\s:!]+)-(\d+:[^\s-]+-[^\s-]+)\.\*$/) +
-                list.scan(/^(\d+:)(\S+)-([^\s-]+-[^\s-]+)\.\*$/).map { |epoch, package, rest| [package, epoch + rest] } +
+                list.scan(/^(\d+:)(\S+)-([^\s-]+-[^\s-]+)\.\*$/).map { |epoch, entry, rest| [entry, epoch + rest] } +
                 list.scan(/^Package name: (\S+)\nevr = (\S+)$/)
         pairs.map { |package, version| [package, plain(version)] }
       end

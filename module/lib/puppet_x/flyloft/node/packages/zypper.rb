@@ -42,7 +42,8 @@ module FlyloftNode
       end
 
       def reboot_status
-        { 0 => 'not_required', REBOOT_NEEDED => 'required' }.fetch(@query.try(*ZYPPER, 'needs-rebooting').status, 'unknown')
+        status = @query.try(*ZYPPER, 'needs-rebooting').status
+        { 0 => 'not_required', REBOOT_NEEDED => 'required' }.fetch(status, 'unknown')
       end
 
       def state_files
