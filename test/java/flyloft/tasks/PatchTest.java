@@ -111,7 +111,7 @@ class PatchTest extends OnScratchNode {
     assertThat(evaluate(FACT)).isEqualTo(fact);
     assertThat(node.calls()).isEmpty();
 
-    String later = "def Time.now; super + %d; end; " + FACT;
+    String later = "Time.singleton_class.prepend(Module.new { def now = super + %d }); " + FACT;
     node.write("var/lib/apt/lists/x_InRelease", "");
     assertThat(evaluate(later.formatted(600))).isEqualTo(fact);
     assertThat(node.calls()).isNotEmpty();

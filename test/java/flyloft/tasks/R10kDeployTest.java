@@ -36,7 +36,7 @@ class R10kDeployTest extends OnScratchNode {
     assertThat(refusal("r10k_deploy", KEYS)).isEqualTo("r10k exited with 1: no such branch");
     assertThat(node.temporaryFiles()).isEmpty();
 
-    node.program("r10k", "echo $$ >\"$HOME/r10k.pid\"; kill $PPID; exec sleep 100");
+    node.program("r10k", "cat; echo $$ >\"$HOME/r10k.pid\"; kill $PPID; exec sleep 100");
     assertThat(node.ruby(node.install("r10k_deploy"), ScratchNode.json(KEYS)).status())
         .isEqualTo(143);
     assertThat(node.temporaryFiles()).isEmpty();
