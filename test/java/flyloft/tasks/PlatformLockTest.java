@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.http.Json;
+import flyloft.sandbox.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
@@ -33,8 +34,8 @@ class PlatformLockTest extends OnScratchNode {
 
   /** Each case begins with a family and code. */
   private JsonNode compile(String[][] cases) throws IOException {
-    Files.createSymbolicLink(
-        Files.createDirectory(node.root.resolve("modules")).resolve("flyloft"), ScratchNode.MODULE);
+    Files.createDirectory(node.root.resolve("modules"));
+    Outcome.run("cp", "-RL", "module", node.path("modules/flyloft")).orThrow();
     return node.evaluate(
         ScratchNode.RESOURCES.resolve("compile.rb"), ScratchNode.json(cases), node.path("modules"));
   }

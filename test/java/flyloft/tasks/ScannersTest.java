@@ -12,7 +12,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** test/resources/flyloft/tasks/README.md says where each report comes from. */
+/**
+ * trivy.json is Trivy 0.70.0's report, with a made-up database. openscap.xml is cut from OpenSCAP
+ * 1.3.7's results. inspector.json is not recorded: it has the fields that Stagehand's adapter
+ * reads.
+ */
 class ScannersTest extends OnScratchNode {
   private static final String[] FINDING = {"benchmark_id", "control_id", "status", "severity"};
 
@@ -35,7 +39,11 @@ class ScannersTest extends OnScratchNode {
   @Test
   void trivysFindingsFailAndACleanScanPasses() throws IOException {
     givenTrivy("0.70.0", "cat $SAMPLES/trivy.json");
-    assertThat(scan("trivy_scan", Map.of())).containsExactly("TRIVY");
+    assertThat(scan("trivy_scan", Map.of()))
+        .containsExactly(
+            "trivy-vuln:/srv/t (debian 12.15) CVE-0000-0001 fail high",
+            "trivy-vuln:/srv/t (debian 12.15) CVE-0000-0002 fail low",
+            "trivy-misconfig:Dockerfile DS-0002 fail high");
     assertThat(row(receiver.posted(), "schema_version", "source/scanner", "source/scanner_version"))
         .isEqualTo("compliance.v1 trivy 0.70.0");
 
@@ -66,7 +74,14 @@ class ScannersTest extends OnScratchNode {
     node.program(
         "oscap",
         "[ $1 = xccdf ] || exec echo '(oscap) 1.3.7'; cp $SAMPLES/openscap.xml $6; exit 2");
-    assertThat(scan("openscap_scan", Map.of())).containsExactly("OSCAP");
+    assertThat(scan("openscap_scan", Map.of()))
+        .allMatch(it -> it.contains("benchmark_DEBIAN-11 "))
+        .map(it -> it.split("_rule_")[1])
+        .containsExactly(
+            "prefer_64bit_os warn medium",
+            "partition_for_home fail low",
+            "service_auditd_enabled not-applicable medium",
+            "file_groupowner_etc_group pass medium");
   }
 
   @Test
