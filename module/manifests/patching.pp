@@ -4,12 +4,12 @@
 #   With absent, the fact and the timer go.
 # @param refresh
 #   Whether a systemd timer fetches the package lists. The fact itself never uses the network.
-# @param schedule
+# @param on_calendar
 #   When it does so, as systemd's OnCalendar. Each node waits up to an hour more, at random.
 class flyloft::patching (
-  Enum['present', 'absent']         $ensure   = 'present',
-  Boolean                           $refresh  = true,
-  Pattern[/\A[\w*][\w *:,.\/~+-]*\z/] $schedule = 'daily',
+  Enum['present', 'absent']           $ensure      = 'present',
+  Boolean                             $refresh     = true,
+  Pattern[/\A[\w*][\w *:,.\/~+-]*\z/] $on_calendar = 'daily',
 ) {
   $commands = $facts['os']['family'] ? {
     'Debian' => ['/usr/bin/apt-get -qq update'],
@@ -41,7 +41,7 @@ class flyloft::patching (
       $service:
         content => "[Unit]\nDescription=Fetch the package lists\nAfter=network-online.target\n\n[Service]\nType=oneshot\n${starts}";
       $timer:
-        content => "[Timer]\nOnCalendar=${schedule}\nRandomizedDelaySec=1h\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n";
+        content => "[Timer]\nOnCalendar=${on_calendar}\nRandomizedDelaySec=1h\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n";
     }
     exec { "reload ${unit}":
       command     => 'systemctl daemon-reload',
@@ -50,7 +50,7 @@ class flyloft::patching (
     }
     -> exec { "start ${unit}":
       command => "systemctl enable --now ${unit}.timer",
-      unless  => "systemctl is-active --quiet ${unit}.timer",
+      creates => "/etc/systemd/system/timers.target.wants/${unit}.timer",
       *       => $systemd,
     }
   } else {
