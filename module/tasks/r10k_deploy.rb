@@ -1,4 +1,4 @@
-#!/usr/bin/env ruby
+#!/opt/puppetlabs/puppet/bin/ruby
 # frozen_string_literal: true
 
 require_relative '../files/tasks/git_ssh'

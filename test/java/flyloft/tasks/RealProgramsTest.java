@@ -53,7 +53,7 @@ class RealProgramsTest {
       node.root.offer("openscap-scanner", "ssg-debian", "ssg-debderived");
       String version =
           node.shell(
-                  "apt-get -qq install ssg-debderived >/dev/null 2>&1; apt-cache show openscap-scanner | sed -n 's/^Version: //p'")
+                  "apt-get -qq install --no-install-recommends ssg-debderived >/dev/null 2>&1; apt-cache show openscap-scanner | sed -n 's/^Version: //p'")
               .strip();
       assertThat(
               node.run(

@@ -14,13 +14,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Debian's builds of DNF and Zypper, in a root that says it is of their family. */
 @Tag("full")
 class RealRpmTest {
-  @AutoClose
-  private final RootNode node =
-      new RootNode("dnf", "dnf-plugins-core", "zypper", "rpm", "createrepo-c");
+  @AutoClose private RootNode node;
 
   @ParameterizedTest
-  @CsvSource({"dnf, rhel, RedHat, dnf makecache", "zypper, sles, Suse, zypper refresh"})
-  void patchingAndLocks(String manager, String id, String family, String refresh) {
+  @CsvSource({
+    "dnf, dnf-plugins-core, rhel, RedHat, dnf makecache",
+    "zypper, zypper, sles, Suse, zypper refresh"
+  })
+  void patchingAndLocks(String manager, String debian, String id, String family, String refresh) {
+    node = new RootNode(debian, "rpm", "createrepo-c");
     node.shell(
         "/srv/test/rpm-repository.sh; mkdir /var/lib/flyloft-patching; sed -i s/^ID=.*/ID=%s/ /etc/os-release"
             .formatted(id));

@@ -28,7 +28,8 @@ final class RootNode implements AutoCloseable {
 
   TaskResult run(String task, Map<String, ?> parameters) {
     String program = ThrowawayRoot.MODULE + "/tasks/" + task + ".rb";
-    return json(root.shell("\"$1\" <<<\"$2\" 2>/tmp/log", program, ScratchNode.json(parameters)));
+    return json(
+        root.shell("ruby \"$1\" <<<\"$2\" 2>/tmp/log", program, ScratchNode.json(parameters)));
   }
 
   JsonNode fact() {

@@ -5,6 +5,8 @@ mkdir -p /srv/rpm /etc/rpm /etc/yum.repos.d /etc/zypp/repos.d /etc/dnf/plugins &
 # Debian keeps the database in the user's home.
 echo '%_dbpath /var/lib/rpm' >/etc/rpm/macros
 rpm --initdb
+# Elsewhere this plugin is a package of its own, which few install.
+rm -f /usr/lib/python3/dist-packages/dnf-plugins/local.py
 
 for package in {plain,mended,openvox-agent}:{1,2}; do
   printf 'Name: %s\nVersion: %s\nRelease: 1\nSummary: made up\nLicense: none\nBuildArch: noarch\n%%description\n%%files\n' \
