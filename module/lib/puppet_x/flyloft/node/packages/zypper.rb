@@ -17,7 +17,8 @@ module FlyloftNode
         fixes = fixed_packages
         listed('list-updates').map do |element|
           name, arch, current, available = %w[name arch edition-old edition].map { |key| element[key].to_s }
-          Update.new(name, arch, current, available, element.elements['source']['alias'], fixes.include?(name))
+          security = fixes.include?(name) || fixes.include?("#{name}.#{arch}")
+          Update.new(name, arch, current, available, element.elements['source']['alias'], security)
         end
       end
 
@@ -63,12 +64,12 @@ module FlyloftNode
         raise Failure, "zypper #{words.first} gave no XML"
       end
 
-      # A patch conflicts with the versions that it mends.
+      # A patch conflicts with the versions that it mends, by name or by name.arch.
       def fixed_packages
         patches = listed('list-patches', '--category', 'security').map { |patch| patch['name'] }
         return [] if patches.empty?
 
-        @query.run(*ZYPPER, 'info', '--type', 'patch', *patches).scan(/(\S+)\.\w+ < \S+$/).flatten
+        @query.run(*ZYPPER, 'info', '--type', 'patch', *patches).scan(/(\S+) < \S/).flatten
       end
     end
   end
