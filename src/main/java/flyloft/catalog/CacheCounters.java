@@ -1,5 +1,6 @@
 package flyloft.catalog;
 
+import flyloft.db.Database;
 import flyloft.http.Response;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -11,6 +12,10 @@ public final class CacheCounters {
   private final Counter hits;
   private final Counter misses;
   private final Counter uncacheable;
+
+  // Only the scheduler's thread touches these.
+  private long savedHits;
+  private long savedCompiles;
 
   public CacheCounters(PrometheusRegistry metrics) {
     hits =
@@ -30,6 +35,23 @@ public final class CacheCounters {
             .help("Requests for a catalog that went to Puppet and left nothing to cache")
             .labelNames("reason")
             .register(metrics);
+  }
+
+  /** Adds what was counted since the last call to the cluster's counts. */
+  public void save(Database database) {
+    long allHits = total(hits);
+    long allCompiles = total(misses) + total(uncacheable);
+    if (allHits > savedHits || allCompiles > savedCompiles) {
+      database.run(db -> CacheCountStore.add(db, allHits - savedHits, allCompiles - savedCompiles));
+      savedHits = allHits;
+      savedCompiles = allCompiles;
+    }
+  }
+
+  private static long total(Counter counter) {
+    return counter.collect().getDataPoints().stream()
+        .mapToLong(point -> (long) point.getValue())
+        .sum();
   }
 
   Response hit(Response response) {

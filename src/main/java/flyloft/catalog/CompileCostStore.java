@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that count, for all servers, what each cause of compiles costs. */
 public final class CompileCostStore {
-  private static final Duration KEPT = Duration.ofDays(7);
+  static final Duration KEPT = Duration.ofDays(7);
 
   private static final int CAUSES_PER_HOUR = 200;
 

@@ -8,6 +8,7 @@ import flyloft.api.Api;
 import flyloft.console.account.SignInPages;
 import flyloft.console.web.Cookie;
 import flyloft.console.web.Page;
+import flyloft.console.web.Tallies;
 import flyloft.console.web.Url;
 import flyloft.console.web.Visit;
 import flyloft.endpoints.Services;
@@ -54,6 +55,7 @@ public final class Console {
           });
 
   private final List<Page> pages = Pages.all();
+  private final Tallies tallies = new Tallies();
   private final Assets assets = new Assets();
   private final Api<Services> api;
   private final ConsoleSettings settings;
@@ -140,7 +142,8 @@ public final class Console {
                   : request.readBody(api.maxBodySize(), "flyloft.api.max-body-size"));
       Sessions.refuseForgery(request, given, csrf);
     }
-    return new Visit(request, caller, sessions.calls(caller), here, names, given, csrf, null);
+    return new Visit(
+        request, caller, sessions.calls(caller), tallies, here, names, given, csrf, null);
   }
 
   private Response answer(Page page, Visit visit) {

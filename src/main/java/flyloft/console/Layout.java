@@ -78,7 +78,7 @@ record Layout(List<Page> pages, Assets assets, String banner) {
   private String document(Request request, View view, DomContent whole) {
     Stream<String> files =
         Stream.concat(
-            Stream.of("console.css", "parts.css", Assets.HTMX, "console.js"),
+            Stream.of("console.css", "parts.css", "data.css", Assets.HTMX, "console.js"),
             view.assets().stream());
     return "<!DOCTYPE html>"
         + html(

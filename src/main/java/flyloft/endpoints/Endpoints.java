@@ -23,6 +23,8 @@ public final class Endpoints {
             ComplianceEndpoints.all(),
             PatchingEndpoints.all(),
             QueryEndpoints.all(),
+            SummaryEndpoints.all(),
+            ViewEndpoints.all(),
             MismatchEndpoints.all(),
             CacheEndpoints.all(),
             ExplainEndpoints.all(),

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Why catalogs are compiled: for one node, and for the fleet. */
 final class ExplainEndpoints {
+  static final String PERIOD = "Such as 1h or 7d, which is the most. The default is 24h.";
+
   private static final int MOST_CAUSES = 50;
 
   private record Asked(
@@ -33,7 +35,7 @@ final class ExplainEndpoints {
       @Doc("The default is that of its latest catalog.") @Nullable String environment) {}
 
   private record Period(
-      @Doc("Such as 1h or 7d, which is the most. The default is 24h.") @Nullable Duration last,
+      @Doc(PERIOD) @Nullable Duration last,
       @Doc(ENVIRONMENT) @Nullable String environment,
       @Doc("Sorts by time, the default, or by compiles.") @Nullable Measure by) {}
 

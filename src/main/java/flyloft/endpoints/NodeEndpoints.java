@@ -33,15 +33,16 @@ import org.jspecify.annotations.Nullable;
 /** /nodes, /node-counts and /rules */
 final class NodeEndpoints {
   static final String SEARCH = "A part of the name.";
+  static final String STATUS = "failed, changed, noop, unchanged or unreported.";
   static final String STATE = "active (the default), inactive or any.";
   static final String SILENCE = "No report for this long means unreported. The default is 2h.";
 
   record Named(@Doc(NODE) String name) {}
 
-  private record Listed(
+  record Listed(
       @Doc(SEARCH) @Nullable String search,
       @Doc(ENVIRONMENT) @Nullable String environment,
-      @Doc("failed, changed, noop, unchanged or unreported.") @Nullable Status status,
+      @Doc(STATUS) @Nullable Status status,
       @Doc(STATE) @Nullable States state,
       @Doc(RULE) @Nullable JsonNode rule,
       @Doc(SILENCE) @Nullable Duration unreportedAfter) {

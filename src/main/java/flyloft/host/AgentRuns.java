@@ -142,16 +142,12 @@ final class AgentRuns {
                 jrubies,
                 capacity,
                 metrics));
+    CacheCounters counters = new CacheCounters(metrics);
+    scheduler.onThisServer(
+        "save-cache-counts", Duration.ofSeconds(10), () -> counters.save(database));
     CatalogRoute catalogs =
         new CatalogRoute(
-            stored,
-            cached,
-            server,
-            inventory,
-            bridge.alreadyStored(),
-            cache,
-            new CacheCounters(metrics),
-            upkeep);
+            stored, cached, server, inventory, bridge.alreadyStored(), cache, counters, upkeep);
     catalogs.register(router);
     scheduler.oncePerCluster("drop-expired-catalogs", Duration.ofHours(1), cache::dropExpired);
     gauge("flyloft_catalogs_in_memory", "Cached catalogs in this JVM", cache::catalogsInMemory);

@@ -1,21 +1,17 @@
 package flyloft.nodes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Paging;
 import flyloft.api.Paging.Page;
 import flyloft.http.Json;
-import flyloft.http.Problem;
 import java.time.Instant;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that list facts, of one node and across the active ones. */
 public record FactListStore(Rows rows) {
-  private static final String VALUE =
+  static final String VALUE =
       """
       coalesce(fact.value,
         (SELECT facts -> fact.name FROM volatile_facts WHERE node_id = fact.node_id))
@@ -27,8 +23,6 @@ public record FactListStore(Rows rows) {
       WHERE node_id IN (<scope>) AND deactivated IS NULL AND expired IS NULL
         AND (CAST(:environment AS text) IS NULL OR facts_environment = :environment)
       """;
-
-  private static final Pattern STEP = Pattern.compile("\"([^\"]*)\"|([^.]+)");
 
   /** A top-level fact. */
   public record Fact(String name, JsonNode value) {}
@@ -98,16 +92,30 @@ public record FactListStore(Rows rows) {
         filter);
   }
 
+  /** By name. It jumps from name to name in an index, so the fleet's size does not matter. */
+  public Page<Fact> examples(String search, Paging paging) {
+    // A rule is worked out once, and not for each name.
+    Rows visible = rows.scope().isAll() ? rows : new Rows(rows.queries(), rows.settled());
+    return visible.page(
+        Fact.class,
+        paging,
+        """
+        WITH RECURSIVE known AS (
+          SELECT min(name) AS key FROM fact WHERE :first OR name > :key
+          UNION ALL
+          SELECT (SELECT min(name) FROM fact WHERE name > key) FROM known WHERE key IS NOT NULL)
+        SELECT key, example.* FROM known,
+          LATERAL (SELECT name, %s AS value %s AND name = key ORDER BY node_id LIMIT 1) AS example
+        WHERE strpos(lower(key), lower(:search)) > 0
+        ORDER BY key
+        """
+            .formatted(VALUE, OF_ACTIVE_NODES),
+        new OfFleet(null, search));
+  }
+
   /** In the order of their text. {@code path} has dots, and quotes round a key that holds one. */
   public Page<FactValue> values(String path, @Nullable String environment, Paging paging) {
-    List<String> steps =
-        STEP.matcher(path)
-            .results()
-            .map(step -> requireNonNullElse(step.group(1), step.group(2)))
-            .toList();
-    if (steps.isEmpty()) {
-      throw Problem.invalid("Give a fact's name or path, such as os.family");
-    }
+    FactPath at = FactPath.of(path);
     return rows.page(
         FactValue.class,
         paging,
@@ -122,9 +130,6 @@ public record FactListStore(Rows rows) {
         ORDER BY key COLLATE "C"
         """
             .formatted(VALUE, OF_ACTIVE_NODES),
-        new AtPath(
-            environment,
-            steps.get(0),
-            new String(Json.write(steps.subList(1, steps.size())), UTF_8)));
+        new AtPath(environment, at.name(), new String(Json.write(at.steps()), UTF_8)));
   }
 }

@@ -13,7 +13,7 @@ public record NodeListStore(Rows rows) {
 
   private static final String NODES =
       """
-      (SELECT certname AS name,
+      (SELECT id, certname AS name,
         CASE WHEN deactivated IS NOT NULL THEN 'DEACTIVATED' WHEN expired IS NOT NULL THEN 'EXPIRED'
           ELSE 'ACTIVE' END AS state,
         CASE WHEN coalesce(extract(epoch FROM now() - report_end_time) > :silentSeconds, true)
@@ -27,7 +27,7 @@ public record NodeListStore(Rows rows) {
       FROM node WHERE id IN (<scope>)) AS shown
       """;
 
-  private static final String MATCHING =
+  static final String MATCHING =
       NODES
           + """
           WHERE strpos(lower(name), lower(:search)) > 0

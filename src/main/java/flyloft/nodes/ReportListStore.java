@@ -75,6 +75,43 @@ public record ReportListStore(Rows rows) {
       @Nullable Instant since,
       @Nullable Instant until) {}
 
+  /** The agents' runs of one day in UTC. A noop run would have changed something. */
+  public record DayOfRuns(String day, long failed, long changed, long noop, long unchanged) {}
+
+  /** So many days, of which today is the last. */
+  public record LastDays(int days) {}
+
+  /** The earliest day comes first. */
+  public Page<DayOfRuns> count(LastDays period, Paging paging) {
+    String counted =
+        rows.scope().isAll()
+            ? "report_count"
+            : """
+              (SELECT date_trunc('day', produced_at) AS day, type, status, noop_pending,
+                count(*) AS reports
+              FROM report WHERE node_id IN (<scope>) AND produced_at > current_date - :days
+              GROUP BY 1, 2, 3, 4)""";
+    return rows.page(
+        DayOfRuns.class,
+        paging,
+        """
+        SELECT key, key AS day,
+          sum(reports) FILTER (WHERE outcome = 'failed') AS failed,
+          sum(reports) FILTER (WHERE outcome = 'changed') AS changed,
+          sum(reports) FILTER (WHERE outcome = 'noop') AS noop,
+          sum(reports) FILTER (WHERE outcome = 'unchanged') AS unchanged
+        FROM generate_series(0, :days - 1) AS age
+          CROSS JOIN to_char(current_date - age, 'YYYY-MM-DD') AS key
+          LEFT JOIN (SELECT CAST(day AS date) AS day, reports,
+              CASE WHEN status IN ('failed', 'changed') THEN status
+                WHEN noop_pending THEN 'noop' ELSE 'unchanged' END AS outcome
+            FROM %s AS kinds WHERE type = 'agent') AS counted ON day = current_date - age
+        WHERE key > :key GROUP BY key ORDER BY key
+        """
+            .formatted(counted),
+        period);
+  }
+
   /** The run that ended last comes first. */
   public Page<ReportSummary> list(Filter filter, Paging paging) {
     if (filter.node != null) {

@@ -18,6 +18,7 @@ import flyloft.query.Queries;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,9 +61,15 @@ public record Rows(Queries queries, NodeScope scope) {
    * {@code :first}, it begins after {@code :key} and {@code :subkey}.
    */
   public <T> Page<T> page(Class<T> type, Paging paging, String sql, Record values) {
+    return page(type, paging, sql, values, Map.of());
+  }
+
+  <T> Page<T> page(
+      Class<T> type, Paging paging, String sql, Record values, Map<String, Object> more) {
     List<String> after = paging.after(Rows::keys, List.of("", ""));
-    Map<String, Object> place =
-        Map.of("first", paging.cursor() == null, "key", after.get(0), "subkey", after.get(1));
+    Map<String, Object> place = new HashMap<>(more);
+    place.putAll(
+        Map.of("first", paging.cursor() == null, "key", after.get(0), "subkey", after.get(1)));
     Page<JsonNode> page =
         paging.page(
             read(sql + " LIMIT " + paging.rows(), values, place),
@@ -82,7 +89,7 @@ public record Rows(Queries queries, NodeScope scope) {
     return keys;
   }
 
-  private List<JsonNode> read(String sql, Record values, Map<String, Object> more) {
+  List<JsonNode> read(String sql, Record values, Map<String, Object> more) {
     return queries.read(
         db ->
             scope

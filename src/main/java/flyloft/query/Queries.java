@@ -12,7 +12,10 @@ import flyloft.secrets.Keyring;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -77,6 +80,15 @@ public final class Queries implements AutoCloseable {
     try (Session session = store.open(timeout)) {
       return session.withHandle(work);
     }
+  }
+
+  /** The names of each entity's fields. */
+  public static Map<String, List<String>> entities() {
+    Map<String, List<String>> entities = new TreeMap<>();
+    for (Entity entity : Entities.ALL) {
+      entities.put(entity.name(), entity.fields().stream().map(Field::name).toList());
+    }
+    return entities;
   }
 
   public long activeNodes() {

@@ -137,7 +137,7 @@ public final class Field {
   }
 
   /** {@code error} is empty unless the field was refused. */
-  DomContent render(String error) {
+  public DomContent render(String error) {
     String id = requireNonNull(attributes.get("id"));
     DomContent notes =
         Ui.when(

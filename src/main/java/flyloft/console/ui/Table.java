@@ -28,6 +28,7 @@ public final class Table {
   private final List<JsonNode> rows;
   private final List<Column> columns = new ArrayList<>();
   private DomContent pager = each();
+  private final List<DomContent> offers = new ArrayList<>();
 
   private Table(String label, List<JsonNode> rows) {
     this.label = label;
@@ -103,6 +104,12 @@ public final class Table {
     return this;
   }
 
+  /** Buttons below it, for all its rows. */
+  public Table offering(DomContent... buttons) {
+    offers.addAll(List.of(buttons));
+    return this;
+  }
+
   /** The table, or without rows what {@code Ui.empty} shows. */
   public DomContent orEmpty(String what, String next, DomContent... buttons) {
     return rows.isEmpty() ? each(Ui.empty(what, next, buttons), pager) : done();
@@ -120,7 +127,7 @@ public final class Table {
             .withTabindex(0)
             .attr("role", "group")
             .attr("aria-label", label),
-        pager);
+        offers.isEmpty() ? pager : div().with(offers).with(pager).withClass("row"));
   }
 
   private DomContent cells(JsonNode row) {

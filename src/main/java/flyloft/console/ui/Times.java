@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.function.Function;
 
@@ -17,6 +18,9 @@ public final class Times {
   private static final DateTimeFormatter EXACT =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
+
+  private static final DateTimeFormatter CLOCK =
+      DateTimeFormatter.ISO_LOCAL_TIME.withZone(ZoneOffset.UTC);
 
   private Times() {}
 
@@ -35,6 +39,11 @@ public final class Times {
 
   public static DomContent exact(JsonNode when) {
     return shown(when, EXACT::format);
+  }
+
+  /** The time of day alone. */
+  public static DomContent clock(JsonNode when) {
+    return shown(when, at -> CLOCK.format(at.truncatedTo(ChronoUnit.SECONDS)));
   }
 
   private static DomContent shown(JsonNode when, Function<Instant, String> words) {

@@ -15,6 +15,7 @@ import static j2html.TagCreator.summary;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.console.web.Url;
+import flyloft.http.Problem;
 import j2html.TagCreator;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.ATag;
@@ -33,6 +34,17 @@ public final class Ui {
   /** {@code content} is made only if it is shown. */
   public static DomContent when(boolean shown, Supplier<DomContent> content) {
     return shown ? content.get() : each();
+  }
+
+  /** For a part of a page: if the API refuses it, the reason stands in its place. */
+  public static DomContent orReason(Supplier<DomContent> content) {
+    try {
+      return content.get();
+    } catch (Problem refusal) {
+      return refusal.status() >= 500
+          ? alert(Tone.BAD, refusal.getMessage())
+          : muted(refusal.getMessage());
+    }
   }
 
   public static ATag link(Url to, String label) {
@@ -167,6 +179,12 @@ public final class Ui {
 
   public static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** Only all is 100%, and only none is 0%. */
+  public static String percent(long part, long whole) {
+    long tenths = part == 0 ? 0 : Math.max(1, 1000 * part / whole);
+    return tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + "%";
   }
 
   /** Such as "1 node" and "2,000 nodes". */

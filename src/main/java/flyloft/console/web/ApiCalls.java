@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The API, called in this process as one caller. A refusal is thrown as a {@link Problem}. */
 public record ApiCalls(Api<?> api, Client client) {
@@ -44,13 +45,17 @@ public record ApiCalls(Api<?> api, Client client) {
   /** The items of every page of a list that is known to be short. */
   public List<JsonNode> all(Url list) {
     List<JsonNode> items = new ArrayList<>();
+    forEach(list, items::add);
+    return items;
+  }
+
+  public void forEach(Url list, Consumer<JsonNode> item) {
     String cursor = "";
     while (cursor != null) {
       JsonNode page = get(list.with("limit", Paging.MOST).with("cursor", cursor));
-      page.path("items").forEach(items::add);
+      page.path("items").forEach(item);
       cursor = page.path("next").textValue();
     }
-    return items;
   }
 
   /** {@code body} is a map, a record or JSON. */

@@ -1,5 +1,7 @@
 package flyloft.console.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import flyloft.http.Response;
 import j2html.tags.DomContent;
 
@@ -13,6 +15,12 @@ public sealed interface Reply permits View, Reply.Fragment, Reply.Redirect, Repl
 
   /** A download, or a stream of events. */
   record Raw(Response response) implements Reply {}
+
+  /** With the mark by which a spreadsheet knows UTF-8. */
+  static Reply csv(String name, String lines) {
+    return download(
+        name, Response.of(200, "text/csv;charset=utf-8", ("\uFEFF" + lines).getBytes(UTF_8)));
+  }
 
   /** {@code name} is never a user's text. */
   static Reply download(String name, Response response) {

@@ -44,6 +44,12 @@ public record Url(String path, List<Map.Entry<String, String>> parameters) {
     return url;
   }
 
+  /** Of a path with its query. */
+  public static Url parse(String address) {
+    String[] parts = address.split("\\?", 2);
+    return sent(parts[0], Params.parse(parts.length > 1 ? parts[1] : ""));
+  }
+
   private static String escaped(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }

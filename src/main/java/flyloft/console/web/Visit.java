@@ -29,6 +29,7 @@ public record Visit(
     Request request,
     Caller caller,
     ApiCalls api,
+    Tallies tallies,
     Url here,
     Map<String, String> names,
     Params given,
@@ -40,7 +41,7 @@ public record Visit(
   private static final int ROWS = 50;
 
   Visit refused(Problem problem) {
-    return new Visit(request, caller, api, here, names, given, csrf, problem);
+    return new Visit(request, caller, api, tallies, here, names, given, csrf, problem);
   }
 
   /** Whether it holds for some nodes or objects at least. */
@@ -81,7 +82,16 @@ public record Visit(
 
   /** The page of an endpoint's list that this visit is at, for {@code Table.paged}. */
   public JsonNode page(Url list) {
-    return api.get(list.with("limit", ROWS).with("cursor", text("cursor")));
+    return api.get(pageOf(list));
+  }
+
+  public Url pageOf(Url list) {
+    return list.with("limit", ROWS).with("cursor", text("cursor"));
+  }
+
+  /** For an endpoint that reads every node. In a large fleet the answer may be seconds old. */
+  public JsonNode tally(Url endpoint) {
+    return tallies.get(this, endpoint);
   }
 
   /**

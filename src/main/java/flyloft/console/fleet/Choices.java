@@ -1,0 +1,38 @@
+package flyloft.console.fleet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import flyloft.console.ui.Field;
+import flyloft.console.web.Url;
+import flyloft.console.web.Visit;
+import java.util.List;
+import java.util.Map;
+
+/** Filters that several of the fleet's pages have. */
+final class Choices {
+  private static final int MOST_GROUPS = 200;
+
+  private Choices() {}
+
+  static Field environment(Visit visit) {
+    JsonNode answer =
+        visit.api().post(Url.of("/query"), Map.of("query", "environments { order by name }"));
+    List<String> names =
+        answer.path("rows").valueStream().map(row -> row.path("name").asText()).toList();
+    return Field.select("environment", "Environment", names).orNone("Any");
+  }
+
+  /** Among too many to choose from, one is typed. */
+  static Field group(Visit visit) {
+    JsonNode groups =
+        visit.api().get(Url.of("/groups").with("fields", "name").with("limit", MOST_GROUPS));
+    List<String> names =
+        groups.path("items").valueStream().map(group -> group.path("name").asText()).toList();
+    return groups.hasNonNull("next")
+        ? Field.text("group", "Group").example("Its name")
+        : Field.select("group", "Group", names).orNone("Any");
+  }
+
+  static Field rule() {
+    return Field.text("rule", "Fact").example("os.family = Debian");
+  }
+}
