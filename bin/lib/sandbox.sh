@@ -2,7 +2,7 @@
 # A sandbox's life: start, reload and stop. Sourcing this file brings in all the parts.
 
 for part in common cache debian host java build options process code postgres server_config server \
-  puppetdb openldap sshd admin clients job_agent tour; do
+  puppetdb openldap sshd admin clients job_agent console tour; do
   # shellcheck source=/dev/null
   source "$(dirname "${BASH_SOURCE[0]}")/$part.sh"
 done
@@ -81,6 +81,8 @@ write_env() {
     for ((number = 2; number <= SERVERS; number++)); do assign "SERVER${number}_URL" "$(server_url $number)"; done
     if uses_terminus || [[ $STOCK == false ]]; then assign PDB_URL "$(puppetdb_url)"; fi
     [[ $STOCK == true ]] || assign PDB_PLAIN_URL "http://127.0.0.1:$(plain_puppetdb_port)"
+    [[ $STOCK == true ]] || assign CONSOLE_URL "https://localhost:$(console_port)"
+    [[ $STOCK == true ]] || assign CONSOLE_PLAIN_URL "http://127.0.0.1:$(plain_console_port)"
     assign CA_CERT "$DIR/server1/ssl/certs/ca.pem"
     assign ADMIN_CERT "$DIR/admin/cert.pem"
     assign ADMIN_KEY "$DIR/admin/key.pem"

@@ -14,6 +14,8 @@ launch_server() {
   if [[ $STOCK == false && $1 == 1 ]]; then
     need_free_port "$(puppetdb_port)"
     need_free_port "$(plain_puppetdb_port)"
+    need_free_port "$(console_port)"
+    need_free_port "$(plain_console_port)"
   fi
   configure_server "$1"
   choose_jvm_flags

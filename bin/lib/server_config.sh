@@ -117,11 +117,13 @@ install_flyloft() {
     echo "  puppetdb.allow-read: [\"$READER_NAME\"]"
     if (($1 == 1)); then
       echo "  puppetdb.listen { host: \"127.0.0.1\", ssl-port: $(puppetdb_port), plain-port: $(plain_puppetdb_port) }"
+      echo "  console.listen { host: \"127.0.0.1\", ssl-port: $(console_port), plain-port: $(plain_console_port) }"
     fi
     echo "  deploy { dir: \"$home/deploy\", user: nobody }"
     if (($1 <= 2)); then
       echo "  deploy.listen { host: \"127.0.0.1\", ssl-port: $(deploy_port "$1"), plain-port: $(($(deploy_port "$1") + 1)) }"
     fi
+    if [[ -n ${TOUR_BANNER:-} ]]; then echo "  console.banner: \"$TOUR_BANNER\""; fi
     if [[ $FOR_TESTS == true ]]; then
       echo '  catalog-cache.shadow { environments: ["shadow_*"], one-in: 1, max-per-hour: 1000000 }'
       echo '  catalog-cache.prewarm { environments: ["prewarm_*"], delay: 300ms }'

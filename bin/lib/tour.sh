@@ -14,7 +14,7 @@ tour() {
   take_dir "$@"
   trap 'exit 0' INT TERM HUP
   trap end_tour EXIT
-  (sandbox_start "${REST[@]}")
+  (TOUR_BANNER="Sample data: the nodes under sample.test are made up." sandbox_start "${REST[@]}")
   load_options
 
   tour_run "First run: $TOUR_NODE enrols, and Puppet compiles its catalog"
@@ -29,6 +29,7 @@ tour() {
   fi
   heading "Try a bigger catalog (under --noop), or edit $(code_dir 1)/environments/production"
   echo "  bin/demo agent --dir ${DIR@Q} web01.example.test"
+  [[ $STOCK == true ]] || show_console
   heading "Running until Ctrl-C"
   while is_running server1; do sleep 1; done
   say "The server has stopped."

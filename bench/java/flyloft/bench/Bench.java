@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       AgentRuns.class,
       CaWork.class,
+      ConsolePages.class,
       PuppetDbWork.class,
       GroupsCost.class,
       HieraLookups.class,

@@ -51,7 +51,7 @@ public final class SampleFleet {
   /** Posts it to the PuppetDB at this plain URL. */
   public static void main(String[] url) throws IOException, InterruptedException {
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    for (Command each : commands(24)) {
+    for (Command each : commands(13)) {
       String target = "%s/pdb/cmd/v1?command=%s&version=%d&certname=%s";
       HttpResponse<String> answer =
           client.send(
@@ -67,14 +67,14 @@ public final class SampleFleet {
     }
   }
 
-  /** With a run of each node in each of the last {@code hours}. */
-  public static List<Command> commands(int hours) {
+  /** With a few runs of each node on each of the last {@code days}. */
+  public static List<Command> commands(int days) {
     SampleFleet fleet = new SampleFleet();
     Map.of("web", 8, "app", 6, "db", 4, "cache", 3)
         .forEach(
             (role, count) ->
                 IntStream.rangeClosed(1, count)
-                    .forEach(number -> fleet.add(new Node(role, number), hours)));
+                    .forEach(number -> fleet.add(new Node(role, number), 24 * days)));
     return fleet.commands;
   }
 
@@ -87,7 +87,9 @@ public final class SampleFleet {
       catalog(node, last.minusSeconds(age * 3600L), age);
     }
     for (int age = Math.max(0, hours - silent - 1); age >= 0; age--) {
-      report(node, last.minusSeconds(age * 3600L), outcome(node, age));
+      if (age < 4 || (age + node.number) % 8 == 0) {
+        report(node, last.minusSeconds(age * 3600L), outcome(node, age));
+      }
     }
   }
 
@@ -171,7 +173,7 @@ public final class SampleFleet {
 
   private static Outcome outcome(Node node, int age) {
     String host = node.host();
-    if (age < 3 && host.matches("web0[357]")) {
+    if ((age < 3 && host.matches("web0[357]")) || (age / 16 == 9 && host.startsWith("web"))) {
       String cause =
           "change from '1.26.1' to '1.26.2' failed: Could not update: Execution of '/usr/bin/apt-get -q -y install nginx=1.26.2' returned 100: E: Version '1.26.2' for 'nginx' was not found";
       return new Outcome(
@@ -204,8 +206,8 @@ public final class SampleFleet {
           true,
           List.of(event("Service", "tomcat", "noop", "ensure", "stopped", "running", would)),
           List.of(log("notice", "/Stage[main]/Profile::App/Service[tomcat]/ensure", would)));
-    } else if (age == 9
-        || Math.floorMod(host.hashCode() + 5 * age, 7) == 0
+    } else if (age / 8 % 11 == 6
+        || Math.floorMod(host.hashCode() + 5 * age, 11) == 0
         || (age == 0 && host.equals("web01"))) {
       String source = "/Stage[main]/Profile::Base/File[/etc/ssh/sshd_config]/content";
       String changed = "content changed '{sha256}8d1f0c' to '{sha256}27ab94'";

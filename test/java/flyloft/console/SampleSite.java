@@ -30,7 +30,26 @@ public final class SampleSite {
   public static final Pattern OTHERS_NODE = Pattern.compile("(web|app|cache)\\d\\d");
 
   static {
-    SampleFleet.commands(3).forEach(CONSOLE::apply);
+    SampleFleet.commands(Integer.getInteger("flyloft.days", 1)).forEach(CONSOLE::apply);
+    addOddNode();
+  }
+
+  /** A copy of a sample node, with markup in its name, its facts, its titles and its log. */
+  private static void addOddNode() {
+    for (SampleFleet.Command command : SampleFleet.commands(0)) {
+      if (command.certname().equals("web01.sample.test")) {
+        String payload =
+            command
+                .payload()
+                .replace("web01.sample.test", MARKUP)
+                .replaceAll(
+                    "web01|nginx|MaxAuthTries|sshd_config|production|Debian|9f2c41a", MARKUP)
+                .replace(
+                    "\"sample_data\": true",
+                    "\"motd\": \"%s\", \"%1$s\": 1, \"formula\": \"=1+1\"".formatted(MARKUP));
+        CONSOLE.apply(new SampleFleet.Command(command.name(), command.version(), MARKUP, payload));
+      }
+    }
   }
 
   private SampleSite() {}

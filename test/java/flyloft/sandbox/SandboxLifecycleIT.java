@@ -132,7 +132,11 @@ class SandboxLifecycleIT {
     assertThat(output)
         .content()
         .containsSubsequence(
-            "X-Flyloft-Cache: miss", "X-Flyloft-Cache: hit", "JRuby borrows:   0", "until Ctrl-C");
+            "X-Flyloft-Cache: miss",
+            "X-Flyloft-Cache: hit",
+            "JRuby borrows:   0",
+            "Password: ",
+            "until Ctrl-C");
     assertThat(tour.exitValue()).isZero();
     assertNothingRuns(sandbox);
   }

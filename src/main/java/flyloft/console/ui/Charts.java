@@ -73,7 +73,7 @@ public final class Charts {
     List<DomContent> parts = new ArrayList<>();
     double top = 100;
     for (Part part : column.parts) {
-      double height = share(part.amount, most);
+      double height = share((double) part.amount, (double) most);
       top -= height;
       parts.add(rectangle(part.tone, top, 100, height));
     }
