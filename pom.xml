@@ -246,18 +246,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.microsoft.playwright</groupId>
-      <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.deque.html.axe-core</groupId>
-      <artifactId>playwright</artifactId>
-      <version>4.10.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -642,6 +630,29 @@
       <properties>
         <corretto.platform>linux-aarch_64</corretto.platform>
       </properties>
+    </profile>
+    <!-- Playwright is 200 MB, which bin/demo need not download. -->
+    <profile>
+      <id>browser-tests</id>
+      <activation>
+        <property>
+          <name>!flyloft.jar-only</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>playwright</artifactId>
+          <version>1.64.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.deque.html.axe-core</groupId>
+          <artifactId>playwright</artifactId>
+          <version>4.10.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- The type checker: mvn -Plint compile -->
     <profile>

@@ -10,7 +10,7 @@ use_plugins() {
       flock 8
       jar_is_stale || exit 0
       say "Building Flyloft"
-      maven -q -Dmaven.test.skip=true package >&2 8>&- || die "the build failed"
+      maven -q -Dmaven.test.skip=true -Dflyloft.jar-only package >&2 8>&- || die "the build failed"
       touch -c "$PLUGINS/flyloft.jar"
     ) 8>"$ROOT/target/build.lock"
   fi

@@ -39,5 +39,3 @@ document.addEventListener('htmx:sendError', () => {
 document.addEventListener('htmx:afterRequest', ({ detail }) => {
   if (detail.xhr.status === 200) document.querySelector('#notices > .bad')?.remove();
 });
-
-document.querySelector('.tabs [aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });

@@ -74,7 +74,8 @@ class FleetPagesTest {
   @Test
   void aNodesHistoryShowsWhatChangedInItsFactsAndCatalog() {
     assertThat(ADMIN.get("/nodes/web01.sample.test/fact-changes").ok())
-        .contains("-6.1.0-30 +6.1.0-31");
+        .contains("-kernelrelease = 6.1.0-30 +kernelrelease = 6.1.0-31", "+os.release.full = 12.9")
+        .doesNotContain("os.family");
     assertThat(ADMIN.get("/nodes/web01.sample.test/catalog-changes").ok())
         .contains(
             "added Package[chrony]", "removed Package[ntp]", "-ensure => 1.26.1 +ensure => 1.26.2")

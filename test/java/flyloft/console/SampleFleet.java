@@ -87,7 +87,7 @@ public final class SampleFleet {
       catalog(node, last.minusSeconds(age * 3600L), age);
     }
     for (int age = Math.max(0, hours - silent - 1); age >= 0; age--) {
-      if (age < 4 || (age + node.number) % 8 == 0) {
+      if (age < 2 || (age + node.number) % 8 == 0) {
         report(node, last.minusSeconds(age * 3600L), outcome(node, age));
       }
     }
@@ -173,7 +173,7 @@ public final class SampleFleet {
 
   private static Outcome outcome(Node node, int age) {
     String host = node.host();
-    if ((age < 3 && host.matches("web0[357]")) || (age / 16 == 9 && host.startsWith("web"))) {
+    if ((age < 2 && host.matches("web0[357]")) || (age / 16 == 9 && host.startsWith("web"))) {
       String cause =
           "change from '1.26.1' to '1.26.2' failed: Could not update: Execution of '/usr/bin/apt-get -q -y install nginx=1.26.2' returned 100: E: Version '1.26.2' for 'nginx' was not found";
       return new Outcome(

@@ -33,6 +33,6 @@ final class Choices {
   }
 
   static Field rule() {
-    return Field.text("rule", "Fact").example("os.family = Debian");
+    return Field.text("rule", "Where a fact is").example("os.family = Debian");
   }
 }

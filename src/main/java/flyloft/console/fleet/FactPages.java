@@ -15,6 +15,7 @@ import flyloft.console.ui.Table;
 import flyloft.console.ui.Tone;
 import flyloft.console.ui.Ui;
 import flyloft.console.web.Page;
+import flyloft.console.web.Reply;
 import flyloft.console.web.Url;
 import flyloft.console.web.View;
 import flyloft.console.web.Visit;
@@ -85,8 +86,11 @@ public final class FactPages {
         .about(text("Choose one to see how its values are spread over the fleet"));
   }
 
-  private static View distribution(Visit visit) {
+  private static Reply distribution(Visit visit) {
     String fact = visit.text("fact");
+    if (fact.isEmpty()) {
+      return new Reply.Redirect(Url.of("/facts"), "");
+    }
     FactPath path = FactPath.of(fact);
     return View.of(
             fact,

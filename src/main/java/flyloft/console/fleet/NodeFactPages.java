@@ -1,21 +1,29 @@
 package flyloft.console.fleet;
 
 import static flyloft.access.Permission.NODES_READ;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.li;
+import static j2html.TagCreator.span;
+import static j2html.TagCreator.strong;
+import static j2html.TagCreator.ul;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.console.ui.Diffs;
 import flyloft.console.ui.Field;
 import flyloft.console.ui.Filters;
 import flyloft.console.ui.Table;
+import flyloft.console.ui.Times;
 import flyloft.console.ui.Ui;
 import flyloft.console.web.Page;
 import flyloft.console.web.View;
 import flyloft.console.web.Visit;
 import flyloft.http.Json;
 import j2html.tags.DomContent;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One node's facts, and how they changed. */
 public final class NodeFactPages {
@@ -62,27 +70,47 @@ public final class NodeFactPages {
     NodeFrame frame = NodeFrame.of(visit);
     return frame.view(
         Filters.of(visit, Field.text("search", "Fact").example("A part of its name"))
-            .over(
-                () ->
-                    Table.paged(
-                            "Changes",
-                            visit,
-                            visit.page(visit.passing(frame.url("/fact-changes"), "search")))
-                        .ago("When", "at")
-                        .styled("tight")
-                        .column("Fact", "name")
-                        .column(
-                            "Change",
-                            row ->
-                                Diffs.between(
-                                    present(row.path("old_value")), present(row.path("new_value"))))
-                        .styled("wide")
-                        .orEmpty(
-                            "No fact has changed",
-                            "Changes are listed from the node's second run on. Uptime, free memory and the like are left out.")));
+            .over(() -> changes(frame)));
   }
 
-  private static JsonNode present(JsonNode value) {
-    return value.isNull() ? MissingNode.getInstance() : value;
+  private static DomContent changes(NodeFrame frame) {
+    JsonNode page = frame.visit().page(frame.visit().passing(frame.url("/fact-changes"), "search"));
+    if (page.path("items").isEmpty()) {
+      return Ui.empty(
+          "No fact has changed",
+          "Changes are listed from the node's second run on. Uptime, free memory and the like are left out.");
+    }
+    return each(
+        Ui.card(
+            "Changes",
+            ul(each(page.path("items").valueStream().map(NodeFactPages::change)))
+                .withClass("entries")),
+        Table.pager("Changes", frame.visit(), page));
+  }
+
+  /** Of a structured fact, only the parts that differ. */
+  private static DomContent change(JsonNode change) {
+    List<String> before = lines(change, "old_value");
+    List<String> after = lines(change, "new_value");
+    return li(
+        Ui.row(
+            strong(change.path("name").asText()),
+            span(Times.exact(change.path("at"))).withClass("muted")),
+        Diffs.between(onlyIn(before, after), onlyIn(after, before)));
+  }
+
+  private static List<String> lines(JsonNode change, String side) {
+    ObjectNode fact = Json.MAPPER.createObjectNode();
+    if (change.hasNonNull(side)) {
+      fact.set(change.path("name").asText(), change.path(side));
+    }
+    return Leaves.of(fact).stream()
+        .map(leaf -> leaf.path("name").asText() + " = " + Ui.pretty(leaf.path("value")))
+        .toList();
+  }
+
+  private static String onlyIn(List<String> lines, List<String> others) {
+    Set<String> shared = new HashSet<>(others);
+    return lines.stream().filter(line -> !shared.contains(line)).collect(Collectors.joining("\n"));
   }
 }

@@ -28,17 +28,16 @@ import java.util.stream.Stream;
 
 /** One node at a glance, and what can be done to it. */
 public final class NodePage {
-  private static final List<String> KEY_FACTS =
+  private static final List<Map.Entry<String, String>> KEY_FACTS =
       List.of(
-          "os.name",
-          "os.release.full",
-          "kernelrelease",
-          "networking.ip",
-          "processors.count",
-          "memory.system.total",
-          "system_uptime.uptime",
-          "is_virtual",
-          "puppetversion");
+          Map.entry("System", "/os/name"),
+          Map.entry("Release", "/os/release/full"),
+          Map.entry("Kernel", "/kernelrelease"),
+          Map.entry("Address", "/networking/ip"),
+          Map.entry("Processors", "/processors/count"),
+          Map.entry("Memory", "/memory/system/total"),
+          Map.entry("Uptime", "/system_uptime/uptime"),
+          Map.entry("Puppet", "/puppetversion"));
 
   private NodePage() {}
 
@@ -96,7 +95,7 @@ public final class NodePage {
   private static DomContent machine(NodeFrame frame) {
     ObjectNode facts = NodeFactPages.facts(frame);
     Properties shown = new Properties();
-    KEY_FACTS.forEach(path -> shown.add(path, facts.at("/" + path.replace('.', '/'))));
+    KEY_FACTS.forEach(fact -> shown.add(fact.getKey(), facts.at(fact.getValue())));
     return shown
         .add("Facts sent", Times.ago(frame.node().path("facts_at")))
         .add("Catalog sent", Times.ago(frame.node().path("catalog_at")))

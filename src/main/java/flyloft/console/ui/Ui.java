@@ -183,7 +183,8 @@ public final class Ui {
 
   /** Only all is 100%, and only none is 0%. */
   public static String percent(long part, long whole) {
-    long tenths = part == 0 ? 0 : Math.max(1, 1000 * part / whole);
+    long tenths = Math.round(1000.0 * part / whole);
+    tenths = part == 0 || part == whole ? tenths : Math.max(1, Math.min(999, tenths));
     return tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + "%";
   }
 
