@@ -31,7 +31,7 @@ import java.util.regex.Pattern;
 public record Visitor(
     Function<Request, Response> console, String session, Map<String, String> headers) {
   private static final Pattern LINK =
-      Pattern.compile("(?:href|hx-get|data-words)=\"/flyloft(/[^\"#]*)");
+      Pattern.compile("(?:href|(?<!filters\" )hx-get|data-words)=\"/flyloft(/[^\"#]*)");
   private static final Pattern CSRF = Pattern.compile("name=\"csrf-token\" value=\"(\\w*)\"");
 
   /** A page, or a redirect. */

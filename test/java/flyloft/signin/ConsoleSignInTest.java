@@ -14,6 +14,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
+import no.nav.security.mock.oauth2.OAuth2Config;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,8 @@ class ConsoleSignInTest {
   private final Visitor stranger = CONSOLE.visitor("");
 
   private static MockOAuth2Server started() {
-    MockOAuth2Server provider = new MockOAuth2Server();
+    MockOAuth2Server provider =
+        new MockOAuth2Server(OAuth2Config.Companion.fromJson("{\"httpServer\": \"NettyWrapper\"}"));
     provider.start(InetAddress.getLoopbackAddress(), 0);
     return provider;
   }

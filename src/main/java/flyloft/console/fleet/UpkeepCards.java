@@ -60,12 +60,18 @@ final class UpkeepCards {
         some(
             visit,
             all.with("state", "requested"),
+            Url.of("/certificates/-/waiting"),
             "Waiting to be signed",
             "No request is waiting."),
-        some(visit, expiring, "Expiring within 30 days", "None expires within 30 days."));
+        some(
+            visit,
+            expiring,
+            all.with("state", "signed").with("expiring", true),
+            "Expiring within 30 days",
+            "None expires within 30 days."));
   }
 
-  private static DomContent some(Visit visit, Url list, String heading, String none) {
+  private static DomContent some(Visit visit, Url list, Url more, String heading, String none) {
     JsonNode page = visit.api().get(list.with("limit", MOST_SHOWN));
     if (page.path("items").isEmpty()) {
       return Ui.muted(none);
@@ -74,7 +80,7 @@ final class UpkeepCards {
         h3(heading),
         ul(
                 each(page.path("items").valueStream().map(UpkeepCards::certificate)),
-                Ui.when(page.hasNonNull("next"), () -> li(Ui.link(list, "All of them"))))
+                Ui.when(page.hasNonNull("next"), () -> li(Ui.link(more, "More"))))
             .withClass("pairs"));
   }
 
