@@ -41,7 +41,8 @@ final class ConsolePages implements Callable<Integer> {
           "/facts/values?fact=os.name",
           "/facts/values?fact=networking.ip");
 
-  private static final List<String> LIMITED_VIEWS = List.of("/", "/nodes", "/reports", "/facts");
+  private static final List<String> LIMITED_VIEWS =
+      List.of("/", "/daily-runs", "/nodes", "/reports", "/facts");
 
   /** Medians, in milliseconds. */
   private record Timing(double first, double again) {}

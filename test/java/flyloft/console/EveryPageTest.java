@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 /** What holds for each row of the page table. */
 class EveryPageTest {
   private static final Map<String, Seen> AS_ADMIN = SampleSite.ADMIN.crawl(25);
+  private static final Map<String, Seen> AS_LIMITED = SampleSite.LIMITED.crawl(25);
 
   private static Stream<Route> guarded(String method) {
     return Pages.all().stream()
@@ -27,7 +28,7 @@ class EveryPageTest {
   @Test
   void linksLeadToEveryPage() {
     assertThat(
-            AS_ADMIN.keySet().stream()
+            Stream.concat(AS_ADMIN.keySet().stream(), AS_LIMITED.keySet().stream())
                 .flatMap(address -> Visitor.pageAt(address).stream())
                 .map(Page::route))
         .containsAll(guarded("GET").toList());
@@ -55,7 +56,7 @@ class EveryPageTest {
 
   @Test
   void aLimitedUserIsOfferedOnlyTheirOwnNodesAndPages() {
-    assertThat(SampleSite.LIMITED.crawl(25))
+    assertThat(AS_LIMITED)
         .allSatisfy(
             (address, seen) -> {
               assertThat(seen.status()).as(address + seen.text()).isLessThan(400);

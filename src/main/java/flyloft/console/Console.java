@@ -8,6 +8,7 @@ import flyloft.api.Api;
 import flyloft.console.account.SignInPages;
 import flyloft.console.web.Cookie;
 import flyloft.console.web.Page;
+import flyloft.console.web.Reply;
 import flyloft.console.web.Tallies;
 import flyloft.console.web.Url;
 import flyloft.console.web.Visit;
@@ -55,7 +56,7 @@ public final class Console {
           });
 
   private final List<Page> pages = Pages.all();
-  private final Tallies tallies = new Tallies();
+  private final Tallies tallies;
   private final Assets assets = new Assets();
   private final Api<Services> api;
   private final ConsoleSettings settings;
@@ -65,6 +66,7 @@ public final class Console {
   /** {@code api} need not be served itself. */
   public Console(Api<Services> api) {
     this.api = api;
+    tallies = new Tallies(api.services().queries()::activeNodes);
     settings = ConsoleSettings.from(api.services().settings());
     sessions = new Sessions(api, settings.proxies());
     replies = new Replies(new Layout(pages, assets, settings.banner()));
@@ -152,7 +154,11 @@ public final class Console {
         problem -> replies.refusal(visit, problem),
         () -> {
           page.route().admit(visit.caller());
-          return replies.send(visit, page.handler().apply(visit));
+          Reply reply = page.handler().apply(visit);
+          if (visit.isPost() && reply instanceof Reply.Redirect) {
+            tallies.forget();
+          }
+          return replies.send(visit, reply);
         });
   }
 }

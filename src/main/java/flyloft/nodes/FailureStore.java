@@ -34,7 +34,7 @@ public record FailureStore(Rows rows) {
       FROM (SELECT certname, report_hash, report_produced_at, count(*) OVER () AS total FROM node
           WHERE id IN (<scope>) AND report_status = 'failed'
             AND deactivated IS NULL AND expired IS NULL
-            AND report_end_time >= now() - make_interval(secs => :silentSeconds)
+            AND report_end_time >= %s
           ORDER BY report_end_time DESC, certname LIMIT %d) AS failing
         LEFT JOIN LATERAL (SELECT resource_type, resource_title, message FROM event
           WHERE event.report_hash = failing.report_hash AND produced_at = report_produced_at
@@ -42,7 +42,7 @@ public record FailureStore(Rows rows) {
           ORDER BY timestamp, resource_type, resource_title LIMIT 1) AS first ON true
       ORDER BY certname
       """
-          .formatted(MOST_EXAMINED);
+          .formatted(NodeListStore.SILENT_SINCE, MOST_EXAMINED);
 
   /** A node's latest run. */
   public record FailedRun(String node, @Doc("The report's hash.") String report) {}

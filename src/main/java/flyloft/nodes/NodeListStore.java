@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
 public record NodeListStore(Rows rows) {
   public static final Duration UNREPORTED_AFTER = Duration.ofHours(2);
 
+  /** Worked out once. A longer span than this would leave the range of times. */
+  static final String SILENT_SINCE =
+      "(SELECT now() - make_interval(secs => least(:silentSeconds, 1e11)))";
+
   private static final String NODES =
       """
       (SELECT id, certname AS name,
         CASE WHEN deactivated IS NOT NULL THEN 'DEACTIVATED' WHEN expired IS NOT NULL THEN 'EXPIRED'
           ELSE 'ACTIVE' END AS state,
-        CASE WHEN coalesce(extract(epoch FROM now() - report_end_time) > :silentSeconds, true)
+        deactivated IS NULL AND expired IS NULL AS active,
+        CASE WHEN coalesce(report_end_time < %s, true)
             THEN 'UNREPORTED'
           WHEN report_status IN ('failed', 'changed') THEN upper(report_status COLLATE "C")
           WHEN report_noop_pending THEN 'NOOP' ELSE 'UNCHANGED' END AS status,
@@ -25,15 +30,16 @@ public record NodeListStore(Rows rows) {
         catalog_received_at AS catalog_at, report_end_time AS report_at,
         encode(report_hash, 'hex') AS report
       FROM node WHERE id IN (<scope>)) AS shown
-      """;
+      """
+          .formatted(SILENT_SINCE);
 
   static final String MATCHING =
       NODES
           + """
-          WHERE strpos(lower(name), lower(:search)) > 0
+          WHERE (:search = '' OR strpos(lower(name), lower(:search)) > 0)
             AND (CAST(:environment AS text) IS NULL OR environment = :environment)
             AND (CAST(:status AS text) IS NULL OR status = :status)
-            AND (:states = 'ANY' OR (:states = 'ACTIVE') = (state = 'ACTIVE'))
+            AND CASE :states WHEN 'ACTIVE' THEN active WHEN 'INACTIVE' THEN NOT active ELSE true END
           """;
 
   /** Which nodes are looked at. */

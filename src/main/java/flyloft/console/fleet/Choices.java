@@ -14,8 +14,11 @@ final class Choices {
   private Choices() {}
 
   static Field environment(Visit visit) {
+    String query = "environments { order by name }";
     JsonNode answer =
-        visit.api().post(Url.of("/query"), Map.of("query", "environments { order by name }"));
+        visit.tallyIfLimited(
+            Url.of("/query").with("query", query),
+            () -> visit.api().post(Url.of("/query"), Map.of("query", query)));
     List<String> names =
         answer.path("rows").valueStream().map(row -> row.path("name").asText()).toList();
     return Field.select("environment", "Environment", names).orNone("Any");

@@ -6,7 +6,6 @@ import static j2html.TagCreator.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.api.Paging;
 import flyloft.console.ui.Charts;
 import flyloft.console.ui.Field;
@@ -48,13 +47,9 @@ public final class FactPages {
 
   /** Every dotted path that one node's value of each fact has. */
   static List<JsonNode> paths(Visit visit) {
-    ObjectNode examples = Json.MAPPER.createObjectNode();
-    visit
-        .api()
-        .forEach(
-            Url.of("/fact-examples"),
-            fact -> examples.set(fact.path("name").asText(), fact.path("value")));
-    return Leaves.of(examples);
+    Url examples = Url.of("/fact-examples");
+    return Leaves.of(
+        visit.tallyIfLimited(examples, () -> Leaves.byName(visit.api().all(examples))));
   }
 
   private static View list(Visit visit) {

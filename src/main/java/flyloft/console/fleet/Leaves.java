@@ -1,6 +1,7 @@
 package flyloft.console.fleet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.http.Json;
 import flyloft.nodes.FactPath;
 import java.util.ArrayList;
@@ -11,7 +12,14 @@ import java.util.List;
 final class Leaves {
   private Leaves() {}
 
-  /** By name. */
+  /** The API's list of facts as one hash. */
+  static ObjectNode byName(List<JsonNode> facts) {
+    ObjectNode hash = Json.MAPPER.createObjectNode();
+    facts.forEach(fact -> hash.set(fact.path("name").asText(), fact.path("value")));
+    return hash;
+  }
+
+  /** Sorted. */
   static List<JsonNode> of(JsonNode facts) {
     List<JsonNode> rows = new ArrayList<>();
     add("", facts, rows);

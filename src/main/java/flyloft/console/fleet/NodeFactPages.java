@@ -38,13 +38,7 @@ public final class NodeFactPages {
   }
 
   static ObjectNode facts(NodeFrame frame) {
-    ObjectNode facts = Json.MAPPER.createObjectNode();
-    frame
-        .visit()
-        .api()
-        .forEach(
-            frame.url("/facts"), fact -> facts.set(fact.path("name").asText(), fact.path("value")));
-    return facts;
+    return Leaves.byName(frame.visit().api().all(frame.url("/facts")));
   }
 
   private static View show(Visit visit) {

@@ -75,12 +75,9 @@ public final class NodeListPage {
   }
 
   private static DomContent results(Visit visit) {
-    Url page = visit.pageOf(endpoint(visit));
-    // Only the order of names has an index.
-    boolean readsAll =
-        Stream.of("sort", "rule", "group").anyMatch(name -> !visit.text(name).isEmpty());
+    JsonNode page = visit.pageOfFleet(endpoint(visit), "sort", "status", "state", "rule", "group");
     Table table =
-        Table.paged("Nodes", visit, readsAll ? visit.tally(page) : visit.api().get(page))
+        Table.paged("Nodes", visit, page)
             .column(sorting(visit, "Name", "name"), row -> Ui.node(row.path("name").asText()))
             .column(sorting(visit, "Status", "status"), NodeFrame::status)
             .column(

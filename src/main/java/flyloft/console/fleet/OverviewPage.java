@@ -15,6 +15,7 @@ import flyloft.console.ui.Charts;
 import flyloft.console.ui.Tone;
 import flyloft.console.ui.Ui;
 import flyloft.console.web.Page;
+import flyloft.console.web.Reply;
 import flyloft.console.web.Url;
 import flyloft.console.web.View;
 import flyloft.console.web.Visit;
@@ -35,7 +36,8 @@ public final class OverviewPage {
 
   public static List<Page> all() {
     return List.of(
-        Page.get("/", SIGNED_IN, OverviewPage::show).inMenu(Page.Section.FLEET, "Overview"));
+        Page.get("/", SIGNED_IN, OverviewPage::show).inMenu(Page.Section.FLEET, "Overview"),
+        Page.get("/daily-runs", NODES_READ, visit -> new Reply.Fragment(chart(visit))));
   }
 
   private static View show(Visit visit) {
@@ -117,7 +119,19 @@ public final class OverviewPage {
             .withClass("about"));
   }
 
+  /** Only the whole fleet's runs are counted as they come, so a limited user's chart follows. */
   private static DomContent runs(Visit visit) {
+    return Ui.card(
+        "Runs each day",
+        visit.caller().has(NODES_READ)
+            ? chart(visit)
+            : div(Ui.muted("Counting…"))
+                .attr("hx-get", Url.of("/daily-runs").href())
+                .attr("hx-trigger", "load"),
+        Ui.more(Url.of("/reports"), "Reports"));
+  }
+
+  private static DomContent chart(Visit visit) {
     List<Charts.Column> days =
         visit
             .tally(Url.of("/report-counts"))
@@ -125,7 +139,7 @@ public final class OverviewPage {
             .valueStream()
             .map(OverviewPage::day)
             .toList();
-    return Ui.card("Runs each day", Charts.columns(days), Ui.more(Url.of("/reports"), "Reports"));
+    return Charts.columns(days);
   }
 
   private static Charts.Column day(JsonNode counts) {

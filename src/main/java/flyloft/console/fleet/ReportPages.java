@@ -74,7 +74,12 @@ public final class ReportPages {
       Instant start = startOf(visit.text("day"));
       wanted = wanted.with("since", start).with("until", start.plus(Duration.ofDays(1)));
     }
-    return columns(Table.paged("Reports", visit, visit.page(wanted)), node)
+    return columns(
+            Table.paged(
+                "Reports",
+                visit,
+                visit.names().isEmpty() ? visit.pageOfFleet(wanted, "rule") : visit.page(wanted)),
+            node)
         .orEmpty(
             "No reports",
             "A report comes at the end of each Puppet run. Loosen a filter, or run an agent.");

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.access.Caller;
+import flyloft.access.Grant;
 import flyloft.access.Token;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Answers for which the API reads every node. In a large fleet they are kept for a moment, and
@@ -16,13 +18,12 @@ import java.util.function.Predicate;
  */
 public final class Tallies {
   private static final Duration KEPT = Duration.ofSeconds(15);
-
   private static final int LARGE_FLEET = 1000;
   private static final long MOST_CHARACTERS = 8 << 20;
-  private static final Url COUNTS = Url.of("/node-counts");
 
-  private record Question(List<?> grants, Optional<?> tokenScope, Url endpoint) {}
+  private record Question(List<Grant> grants, Optional<List<String>> tokenScope, Url endpoint) {}
 
+  private final LongSupplier fleetSize;
   private final Cache<Question, JsonNode> kept =
       Caffeine.newBuilder()
           .expireAfterWrite(KEPT)
@@ -30,31 +31,23 @@ public final class Tallies {
           .weigher((Question question, JsonNode answer) -> answer.toString().length())
           .build();
 
-  JsonNode get(Visit visit, Url endpoint) {
-    JsonNode counts = counts(visit);
-    if (endpoint.equals(COUNTS)) {
-      return counts;
-    }
-    return isLarge(counts) ? keep(visit, endpoint, answer -> true) : visit.api().get(endpoint);
+  public Tallies(LongSupplier fleetSize) {
+    this.fleetSize = fleetSize;
   }
 
-  private JsonNode counts(Visit visit) {
-    return keep(visit, COUNTS, Tallies::isLarge);
+  /** After a change, so that whoever made it sees it. */
+  public void forget() {
+    kept.invalidateAll();
   }
 
-  private static boolean isLarge(JsonNode counts) {
-    return counts.path("total").asLong() >= LARGE_FLEET;
-  }
-
-  private JsonNode keep(Visit visit, Url endpoint, Predicate<JsonNode> worthKeeping) {
-    Caller caller = visit.caller();
+  JsonNode get(Caller caller, Url endpoint, Supplier<JsonNode> call) {
     Question question =
         new Question(
             caller.grants(), Optional.ofNullable(caller.token()).map(Token::permissions), endpoint);
     JsonNode answer = kept.getIfPresent(question);
     if (answer == null) {
-      answer = visit.api().get(endpoint);
-      if (worthKeeping.test(answer)) {
+      answer = call.get();
+      if (fleetSize.getAsLong() >= LARGE_FLEET) {
         kept.put(question, answer);
       }
     }

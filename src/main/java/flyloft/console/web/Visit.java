@@ -1,5 +1,6 @@
 package flyloft.console.web;
 
+import static flyloft.access.Permission.NODES_READ;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +15,8 @@ import flyloft.http.Problem;
 import flyloft.http.Request;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +94,20 @@ public record Visit(
 
   /** For an endpoint that reads every node. In a large fleet the answer may be seconds old. */
   public JsonNode tally(Url endpoint) {
-    return tallies.get(this, endpoint);
+    return tallies.get(caller, endpoint, () -> api.get(endpoint));
+  }
+
+  /** For a call that reads every node only to work out the rule of a limited grant. */
+  public JsonNode tallyIfLimited(Url endpoint, Supplier<JsonNode> call) {
+    return caller.has(NODES_READ) ? call.get() : tallies.get(caller, endpoint, call);
+  }
+
+  /** A page of a list across nodes, which is a {@link #tally} if a rule or a filter slows it. */
+  public JsonNode pageOfFleet(Url list, String... slowFilters) {
+    Url page = pageOf(list);
+    return Stream.of(slowFilters).anyMatch(name -> !text(name).isEmpty())
+        ? tally(page)
+        : tallyIfLimited(page, () -> api.get(page));
   }
 
   /**
