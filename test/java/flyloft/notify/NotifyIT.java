@@ -14,6 +14,7 @@ import flyloft.sandbox.Sandboxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,21 +76,19 @@ class NotifyIT extends NotifyFixture {
         .orThrow();
 
     assertThat(sandbox.agent(NODE, "--environment", "notified").status()).isEqualTo(2);
-    board.awaitAccepted(1);
-    await().until(() -> hangs.hung.get() == 1);
+    awaitWaiting(sandbox, "down=1 hangs=1 hook=0 json=0 reporturl=0");
+    await().until(() -> hangs.hung.get() > 0);
     sandbox.end("server1", "KILL");
     sandbox.start();
     assertThat(sandbox.agent(NODE, Map.of("broken", "yes"), "--environment", "notified").status())
         .isEqualTo(6);
-    List.of(board, json).forEach(it -> it.awaitAccepted(2));
-    hook.awaitAccepted(1);
-    assertThat(sandbox.cli("flyloft", "receiver", "list").orThrow().output())
-        .containsPattern("down .* failing +2 ")
-        .containsPattern("reporturl .* ok +0 ");
+    awaitWaiting(sandbox, "down=2 hangs=2 hook=0 json=0 reporturl=0");
     assertThat(sandbox.admin().get("/flyloft/metrics").text())
         .contains("flyloft_notifications_waiting{receiver=\"hangs\"} 2.0");
     down.comeUp();
     hangs.recover();
+    assertThat(sandbox.cli("flyloft", "receiver", "show", "down").orThrow().output())
+        .contains("cannot connect");
     List.of(down, hangs).forEach(it -> it.awaitAccepted(2));
     assertThat(hook.fields("/data/failures/0/resource_title")).containsExactly("/bin/false");
     assertThat(board.accepted).hasSize(2);
@@ -107,12 +106,28 @@ class NotifyIT extends NotifyFixture {
     for (String header : List.of("Content-Type", "Authorization")) {
       assertThat(ours.header(header)).isNotNull().isEqualTo(puppets.header(header));
     }
-    List<JsonNode> read =
-        readByPuppet(Stream.of(board, down, hangs).flatMap(it -> it.accepted.stream()).toList());
+    List<Post> all = Stream.of(board, down, hangs).flatMap(it -> it.accepted.stream()).toList();
+    List<JsonNode> read = readByPuppet(all);
     assertThat(read.get(0).path("loaded")).isEqualTo(json.accepted.get(0).json());
     assertThat(read.get(1)).hasToString(read.get(2).toString());
     assertThat(read.subList(3, 5)).isEqualTo(read.subList(0, 2)).isEqualTo(read.subList(5, 7));
     assertThat(ours.body()).contains("It is [redacted]").doesNotContain("the-registered-password");
+  }
+
+  private static void awaitWaiting(Sandbox sandbox, String wanted) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () ->
+                assertThat(
+                        sandbox
+                            .admin()
+                            .get("/flyloft/api/v1/receivers")
+                            .json()
+                            .path("items")
+                            .valueStream()
+                            .map(it -> it.path("name").asText() + "=" + it.path("waiting")))
+                    .containsExactly(wanted.split(" ")));
   }
 
   private List<JsonNode> readByPuppet(List<Post> posts) throws IOException {
