@@ -134,8 +134,7 @@ class NotifyIT extends NotifyFixture {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "test/resources/flyloft/hiera/transfer/jruby.sh",
-                "7",
+                "test/resources/flyloft/notify/ruby.sh",
                 "test/resources/flyloft/notify/read_reports.rb"));
     for (Post post : posts) {
       command.add(Files.writeString(dir.resolve(command.size() + ".yaml"), post.body()).toString());
