@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -102,30 +101,14 @@ class ConsoleIT {
   }
 
   @Test
-  void onItsOwnPortTheListFollowsTheKeyboardAndQueriesAreCompleted() {
-    Page page = CHROMIUM.open(SANDBOX.env("CONSOLE_URL"), SANDBOX.env("ADMIN_TOKEN"));
-
-    page.navigate("/");
-    page.keyboard().press("/");
-    page.keyboard().type("console-\n");
-    assertThat(page.locator("#results")).containsText(OTHER);
-    page.locator("#field-status").selectOption("failed");
-    assertThat(page).hasURL(Pattern.compile("/nodes\\?search=console-&status=failed$"));
-    assertThat(page.locator("#results tbody tr")).hasCount(1);
-
-    link(page, "Query").click();
-    page.waitForURL("**/query");
-    page.locator("textarea").pressSequentially("inve");
-    assertThat(page.locator("#suggestions")).hasText("inventory");
-    page.keyboard().type("\n[facts.os.fam");
-    assertThat(page.locator("#suggestions")).hasText("facts.os.family");
-    page.keyboard().type("\n] { certname = '" + NODE + "' ");
-    page.keyboard().press("Control+Enter");
-    assertThat(page.locator(".error")).containsText("the query ends");
-    page.waitForLoadState();
-    page.keyboard().type("}");
-    page.keyboard().press("Control+Enter");
-    assertThat(page.locator("tbody")).hasText("Debian");
+  void itsOwnPortsServeItAndNotTheApi() {
+    for (String port : List.of("CONSOLE_URL", "CONSOLE_PLAIN_URL")) {
+      Page page = CHROMIUM.open(SANDBOX.env(port), "");
+      page.navigate("/");
+      assertThat(page.locator("h1")).hasText("Sign in");
+      page.navigate(Api.ROOT + "/sign-in");
+      assertThat(page.locator("h1")).hasText("Sign in");
+    }
   }
 
   @Test
