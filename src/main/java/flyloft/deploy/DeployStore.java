@@ -213,5 +213,13 @@ final class DeployStore {
           AND id NOT IN (SELECT deploy_id FROM deploy_step WHERE finished_at IS NULL)
         """,
         age.toSeconds());
+    // Every server looks at each of these every few seconds.
+    db.execute(
+        """
+        DELETE FROM code_environment
+        WHERE commit IS NULL AND changed_at < now() - make_interval(secs => ?)
+          AND name NOT IN (SELECT environment FROM code_served WHERE NOT reached OR commit IS NOT NULL)
+        """,
+        age.toSeconds());
   }
 }
