@@ -83,6 +83,7 @@ write_env() {
     [[ $STOCK == true ]] || assign PDB_PLAIN_URL "http://127.0.0.1:$(plain_puppetdb_port)"
     [[ $STOCK == true ]] || assign CONSOLE_URL "https://localhost:$(console_port)"
     [[ $STOCK == true ]] || assign CONSOLE_PLAIN_URL "http://127.0.0.1:$(plain_console_port)"
+    [[ $STOCK == true ]] || assign CLASSIFIER_URL "https://localhost:$(classifier_port)"
     assign CA_CERT "$DIR/server1/ssl/certs/ca.pem"
     assign ADMIN_CERT "$DIR/admin/cert.pem"
     assign ADMIN_KEY "$DIR/admin/key.pem"

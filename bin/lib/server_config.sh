@@ -5,6 +5,8 @@ STOCK_CA_SERVICE=puppetlabs.services.ca.certificate-authority-service/certificat
 
 uses_stock_ca() { [[ $STOCK == true || $STOCK_CA == true || ! -f $ROOT/puppetserver-config/services.d/ca.cfg ]]; }
 
+classifier_port() { echo $((PORT + 7)); }
+
 configure_server() {
   local number=$1 home=$DIR/server$1 packaged=$HOST/etc/puppet/puppetserver
   mkdir -p "$home"/{conf.d,puppet,var,run,tmp}
@@ -118,6 +120,7 @@ install_flyloft() {
     if (($1 == 1)); then
       echo "  puppetdb.listen { host: \"127.0.0.1\", ssl-port: $(puppetdb_port), plain-port: $(plain_puppetdb_port) }"
       echo "  console.listen { host: \"127.0.0.1\", ssl-port: $(console_port), plain-port: $(plain_console_port) }"
+      echo "  puppet-enterprise.listen { host: \"127.0.0.1\", ssl-port: $(classifier_port) }"
     fi
     echo "  deploy { dir: \"$home/deploy\", user: nobody }"
     if (($1 <= 2)); then

@@ -1,6 +1,7 @@
 (ns flyloft.ca-service
   "Takes the place of the stock CA service."
-  (:require [flyloft.ring :as ring]
+  (:require [clojure.string :as str]
+            [flyloft.ring :as ring]
             [puppetlabs.puppetserver.certificate-authority :as stock]
             [puppetlabs.puppetserver.ringutils :as ringutils]
             [puppetlabs.services.protocols.ca :refer [CaService]]
@@ -9,7 +10,9 @@
             [puppetlabs.trapperkeeper.services :refer [service-context]]
             [ring.util.codec :as codec])
   (:import (flyloft.ca CaServer)
-           (flyloft.host Flyloft)))
+           (flyloft.host Flyloft)
+           (java.util Optional)
+           (java.util.function Function)))
 
 ;; `puppetserver ca` chooses its routes by this, so it is the version whose API is served.
 (def ^:private api-level "8.7.0")
@@ -20,6 +23,19 @@
       (if-let [response (or (refusal peer) (when-not (identical? peer client) (refusal client)))]
         (ring/response->ring response)
         (handler request)))))
+
+(defn- first-by-grants
+  "On the status routes, a token or an allow-listed certificate is judged by its grants, and so passes
+  auth.conf as a call of the API does. No rule could open them alone, as it would under the stock CA too."
+  [handler ca authorize ^Function by-grants]
+  (let [identify (authorize identity)
+        answer (refusing-revoked ca #(some-> (.orElse ^Optional (.apply by-grants (ring/ring->request %)) nil)
+                                             ring/response->ring))]
+    (fn [{:keys [uri] :as request}]
+      (let [client (when (str/starts-with? uri "/puppet-ca/v1/certificate_status")
+                     (:authorization (identify (assoc request :uri "/flyloft/api/v1/certificates"))))]
+        (or (when client (answer (assoc request :authorization client)))
+            (handler request))))))
 
 (defn- own-extensions [csr-attributes]
   (into {} (map (juxt :oid :value)) (stock/create-csr-attrs-exts csr-attributes)))
@@ -47,6 +63,7 @@
                        authorize
                        "/puppet-ca/v1/certificate_status"
                        (:certificate-status certificate-authority))
+                      (first-by-grants ca authorize (.certificateStatus ^Flyloft (get-flyloft)))
                       (ringutils/wrap-with-puppet-version-header (:puppet-version puppetserver))
                       (add-ring-handler path options)))
           answer #(ring/response->ring (.handle ^CaServer ca (ring/ring->request %)))]

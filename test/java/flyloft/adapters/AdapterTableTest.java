@@ -28,6 +28,9 @@ class AdapterTableTest {
   private static final String OPEN =
       """
       POST /flyloft/deploy/v1/webhook
+      POST /rbac-api/v1/auth/token
+      GET /packages/current/install.bash
+      GET /packages/current/install.ps1
       """;
 
   @AutoClose private static final TestApi API = new TestApi(TestPostgres.settings(SETTINGS));

@@ -3,12 +3,17 @@ package flyloft.pdb;
 import static flyloft.pdb.TestApi.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import flyloft.access.AllowList;
+import flyloft.access.AllowLists;
+import flyloft.access.Caller;
+import flyloft.audit.Actor;
 import flyloft.config.Settings;
 import flyloft.db.TestPostgres;
 import flyloft.endpoints.TestUsers;
 import flyloft.sandbox.Call;
 import flyloft.sandbox.Reply;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,6 +71,20 @@ class GrantsTest {
     assertThat(send(writer, NODES).text()).contains("needs the permission nodes:read");
     send(writer, PdbCalls.facts("new", "{}")).orThrow();
     assertThat(send("flyloft_guessed", NODES).status()).isEqualTo(401);
+  }
+
+  @Test
+  void theRightToDeactivateOpensThatCommandAlone() {
+    Call deactivate = PdbCalls.command("deactivate_node", 3, "web", "{\"certname\": \"web\"}");
+    assertThat(send(user("team", "nodes:write if role = web"), deactivate).status()).isEqualTo(403);
+    new AllowLists(settings, pdb.database)
+        .edit(Caller.unlimited(Actor.SYSTEM), AllowList.PUPPETDB, state -> List.of("portal"));
+    Function<Call, Reply> portal = call -> pdb.send(Entrance.TLS, client("portal"), call);
+
+    assertThat(Stream.of(PdbCalls.facts("web", "{}"), PdbCalls.admin("clean", "[]"), ARCHIVE))
+        .allSatisfy(call -> assertThat(portal.apply(call).text()).contains("inventory:write"));
+    portal.apply(deactivate).orThrow();
+    assertThat(portal.apply(NODES).json().findValuesAsText("certname")).containsExactly("db");
   }
 
   @Test

@@ -8,15 +8,20 @@ import static org.awaitility.Awaitility.await;
 import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.Modification;
 import com.unboundid.ldap.sdk.ModificationType;
+import flyloft.adapters.pe.PuppetEnterprise;
+import flyloft.api.Adapter;
 import flyloft.db.Scheduler;
 import flyloft.endpoints.TestApi;
 import flyloft.endpoints.TestApi.Answer;
 import flyloft.endpoints.TestApi.Sender;
+import flyloft.http.Json;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -66,6 +71,25 @@ class LdapSignInTest {
   @AfterEach
   void endOtherServers() {
     SITE.shrink();
+  }
+
+  @Test
+  void puppetEnterprisesTokenRouteTakesLocalUsersAndTheDirectorys() throws LDAPException {
+    person("remote");
+    SITE.admin.send("POST /users", Json.write(Map.of("name", "local", "password", PASSWORD))).ok();
+    Adapter rbac =
+        new PuppetEnterprise(SITE.api.services)
+            .adapters().stream()
+                .filter(it -> it.roots().contains("/rbac-api"))
+                .findFirst()
+                .orElseThrow();
+
+    assertThat(
+            Stream.of("remote", "local", "nobody")
+                .map(login -> Json.write(Map.of("login", login, "password", PASSWORD)))
+                .map(body -> SITE.api.anonymous().request("POST /rbac-api/v1/auth/token", body))
+                .map(request -> rbac.handle(request).status()))
+        .containsExactly(200, 200, 401);
   }
 
   @Test

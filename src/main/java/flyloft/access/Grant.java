@@ -33,7 +33,7 @@ public record Grant(
         fields.stream().allMatch(Field::isTrusted));
   }
 
-  boolean gives(Permission wanted) {
+  public boolean gives(Permission wanted) {
     return permission.equals(Permission.EVERY) || permission.equals(wanted.toString());
   }
 }

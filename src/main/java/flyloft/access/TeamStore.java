@@ -45,6 +45,22 @@ final class TeamStore {
         .list();
   }
 
+  static List<Role> roles(Handle db) {
+    return db.createQuery(SELECT + "ORDER BY id")
+        .map(
+            (row, context) ->
+                new Role(
+                    row.getLong("id"),
+                    Objects.requireNonNullElse(
+                        row.getString("display_name"), row.getString("name")),
+                    team(row, context)))
+        .list();
+  }
+
+  static void setDisplayName(Handle tx, String name, String displayName) {
+    tx.execute("UPDATE team SET display_name = ? WHERE name = ?", displayName, name);
+  }
+
   static List<Grant> grantsOf(Handle db, String user) {
     return db.createQuery(
             """

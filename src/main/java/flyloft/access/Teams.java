@@ -91,17 +91,16 @@ public record Teams(Database database) {
   }
 
   public Team removeMember(Actor actor, String name, String user, Precondition precondition) {
-    return edit(
-        name,
-        precondition,
-        (tx, team) -> {
-          String member = Names.folded(user);
-          if (!TeamStore.removeMember(tx, team.name(), member)) {
-            throw Problem.notFound(
-                "The team %s does not name '%.255s' as a member".formatted(team.name(), user));
-          }
-          changed(tx, actor, "team.remove-member", team.name(), Map.of("user", member));
-        });
+    return edit(name, precondition, (tx, team) -> removeMember(tx, actor, team.name(), user));
+  }
+
+  static void removeMember(Handle tx, Actor actor, String team, String user) {
+    String member = Names.folded(user);
+    if (!TeamStore.removeMember(tx, team, member)) {
+      throw Problem.notFound(
+          "The team %s does not name '%.255s' as a member".formatted(team, user));
+    }
+    changed(tx, actor, "team.remove-member", team, Map.of("user", member));
   }
 
   /** Granting the same again changes nothing. */
@@ -120,21 +119,20 @@ public record Teams(Database database) {
       throw Problem.invalid("The permission " + permission + " cannot be narrowed to an object");
     }
     Grant grant = Grant.of(0, permission, rule == null ? null : Rule.normalised(rule), object);
-    return edit(
-        name,
-        precondition,
-        (tx, team) -> {
-          if (object != null && limited != null) {
-            requireObject(tx, limited.objectKind(), object);
-          }
-          if (rule != null) {
-            RuleSql.checkedScope(tx, Rule.parse(rule));
-          }
-          if (team.grants().stream().noneMatch(held -> terms(held).equals(terms(grant)))) {
-            TeamStore.addGrant(tx, team.name(), grant);
-            changed(tx, actor, "team.grant", team.name(), terms(grant));
-          }
-        });
+    return edit(name, precondition, (tx, team) -> grant(tx, actor, team, grant));
+  }
+
+  static void grant(Handle tx, Actor actor, Team team, Grant grant) {
+    if (grant.object() != null) {
+      requireObject(tx, Permission.named(grant.permission()).objectKind(), grant.object());
+    }
+    if (grant.rule() != null) {
+      RuleSql.checkedScope(tx, Rule.parse(grant.rule()));
+    }
+    if (team.grants().stream().noneMatch(held -> terms(held).equals(terms(grant)))) {
+      TeamStore.addGrant(tx, team.name(), grant);
+      changed(tx, actor, "team.grant", team.name(), terms(grant));
+    }
   }
 
   // Otherwise a mistyped grant would wait for whoever next takes that name.
@@ -177,7 +175,7 @@ public record Teams(Database database) {
     }
   }
 
-  private static void revoke(Handle tx, Actor actor, Team team, Grant grant) {
+  static void revoke(Handle tx, Actor actor, Team team, Grant grant) {
     TeamStore.removeGrant(tx, grant.id());
     changed(tx, actor, "team.revoke", team.name(), terms(grant));
   }

@@ -7,6 +7,7 @@ import flyloft.db.Database;
 import flyloft.http.Precondition;
 import flyloft.http.Problem;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,10 @@ public record Users(Database database) {
 
   public User get(String name) {
     return database.query(db -> UserStore.get(db, name));
+  }
+
+  public Optional<User> find(String name) {
+    return database.query(db -> UserStore.find(db, name));
   }
 
   /** By name. */
@@ -65,10 +70,14 @@ public record Users(Database database) {
     return database.transaction(
         tx -> {
           User user = locked(tx, name, precondition);
-          update(tx, user.name(), change);
-          AuditStore.add(tx, actor, "user.change", user.name(), change);
+          change(tx, actor, user.name(), change);
           return UserStore.get(tx, name);
         });
+  }
+
+  static void change(Handle tx, Actor actor, String name, Change change) {
+    update(tx, name, change);
+    AuditStore.add(tx, actor, "user.change", name, change);
   }
 
   private static void update(Handle tx, String name, Change change) {

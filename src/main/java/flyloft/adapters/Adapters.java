@@ -2,6 +2,7 @@ package flyloft.adapters;
 
 import flyloft.adapters.deploy.DeployApi;
 import flyloft.adapters.deploy.Webhook;
+import flyloft.adapters.pe.PuppetEnterprise;
 import flyloft.api.Adapter;
 import flyloft.endpoints.Services;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ public final class Adapters {
       all.add(new DeployApi(services).adapter());
       Webhook.adapter(services).ifPresent(all::add);
     }
+    all.addAll(new PuppetEnterprise(services).adapters());
     return all;
   }
 }

@@ -98,11 +98,15 @@ final class ScopedStore {
         .one();
   }
 
-  /** Whether it is a user's, a server's, an infrastructure node's or a CA administrator's. */
+  /**
+   * Whether it is allow-listed, or is a user's, a server's, an infrastructure node's or a CA
+   * administrator's.
+   */
   static boolean carriesAuthority(Handle db, String name) {
     return db.createQuery(
             """
             SELECT EXISTS (SELECT FROM account WHERE lower(certname) = :name)
+              OR EXISTS (SELECT FROM allow_list_entry WHERE lower(certname) = :name)
               OR EXISTS (SELECT FROM server WHERE name = :name)
               OR EXISTS (SELECT FROM ca_infra_node WHERE name = :name)
               OR EXISTS (SELECT FROM ca_certificate

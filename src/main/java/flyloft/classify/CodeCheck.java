@@ -1,6 +1,7 @@
 package flyloft.classify;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import flyloft.classify.Place.Kind;
 import flyloft.http.Problem;
 import flyloft.manifests.EnvironmentClasses;
@@ -42,6 +43,18 @@ public final class CodeCheck {
     return faults(tree, group, group.content().places(), group.environment() != null);
   }
 
+  /** The group's own classes and class parameters that its environment does not have. */
+  public List<Place> missing(GroupTree tree, Group group) {
+    return group.content().places().keySet().stream()
+        .filter(place -> place.kind() == Kind.CLASS || place.kind() == Kind.PARAMETER)
+        .filter(
+            place ->
+                code(environment(tree, group))
+                    .map(code -> fault(code, place, NullNode.getInstance()).isPresent())
+                    .orElse(true))
+        .toList();
+  }
+
   /** Only what is new counts, so that code which has gone since blocks no other edit. */
   void requireNoNewFault(GroupTree before, GroupTree after, Group group) {
     Map<Place, JsonNode> places = group.content().places();
@@ -52,9 +65,10 @@ public final class CodeCheck {
         faults(after, group, places, unmoved.isEmpty() && group.environment() != null);
     if (!faults.isEmpty()) {
       throw new Problem(
-          422,
-          "In the group '%s', %s. To save it all the same, use 'unchecked'"
-              .formatted(group.name(), String.join("; ", faults.stream().limit(10).toList())));
+              422,
+              "In the group '%s', %s. To save it all the same, use 'unchecked'"
+                  .formatted(group.name(), String.join("; ", faults.stream().limit(10).toList())))
+          .ofKind("missing-referents");
     }
   }
 

@@ -28,7 +28,7 @@ public record Content(ObjectNode classes, ObjectNode configData, ObjectNode vari
       Set.of("environment", "facts", "server_facts", "trusted");
 
   /** From places in the order that they are to have. The environment is left out. */
-  static Content of(Map<Place, JsonNode> places) {
+  public static Content of(Map<Place, JsonNode> places) {
     ObjectNode classes = Json.MAPPER.createObjectNode();
     ObjectNode configData = classes.objectNode();
     ObjectNode variables = classes.objectNode();

@@ -112,7 +112,7 @@ public record Group(
   }
 
   /** Refuses what is wrong whatever the other groups are. */
-  void check() {
+  public void check() {
     require(
         name.matches("\\P{Cc}{1," + LONGEST_NAME + "}")
             && name.equals(name.strip())

@@ -28,7 +28,7 @@ public record GroupRights(Caller caller, GroupTree tree) {
     return group;
   }
 
-  private boolean holds(Permission permission, Group group) {
+  public boolean holds(Permission permission, Group group) {
     return tree.lineage(group).stream()
         .anyMatch(above -> caller.hasSome(permission, above.id().toString()));
   }

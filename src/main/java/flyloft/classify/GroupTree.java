@@ -86,16 +86,17 @@ public final class GroupTree {
   private Problem unreachable() {
     Map<UUID, Group> lost = new TreeMap<>(byId);
     parentsFirst.forEach(group -> lost.remove(group.id()));
+    for (Group group : lost.values()) {
+      if (!byId.containsKey(group.parent())) {
+        return new Problem(422, "The parent of the group '" + group.name() + "' does not exist")
+            .ofKind("missing-parent");
+      }
+    }
     return new Problem(
-        422,
-        lost.values().stream()
-            .filter(group -> !byId.containsKey(group.parent()))
-            .findFirst()
-            .map(group -> "The parent of the group '" + group.name() + "' does not exist")
-            .orElseGet(
-                () ->
-                    "Parents would form a circle, which cuts off the groups "
-                        + lost.values().stream().map(Group::name).limit(10).toList()));
+            422,
+            "Parents would form a circle, which cuts off the groups "
+                + lost.values().stream().map(Group::name).limit(10).toList())
+        .ofKind("inheritance-cycle");
   }
 
   /** Exactly these, with a blank root if they lack one. Refuses them unless they form a tree. */
@@ -116,7 +117,8 @@ public final class GroupTree {
     }
     if (!childrenOf(group).isEmpty()) {
       throw new Problem(
-          422, "The group '" + group.name() + "' has children: move or remove them first");
+              422, "The group '" + group.name() + "' has children: move or remove them first")
+          .ofKind("children-present");
     }
     return replacedBy(parentsFirst.stream().filter(it -> !it.id().equals(group.id())).toList());
   }

@@ -202,7 +202,8 @@ public final class Groups {
         (key, count) -> {
           if (count > 1) {
             throw new Problem(
-                409, "There already is a group '" + key.get(0) + "' with the same environment");
+                    409, "There already is a group '" + key.get(0) + "' with the same environment")
+                .ofKind("uniqueness-violation");
           }
         });
   }

@@ -30,6 +30,7 @@ final class CommandGroups {
       case "team" -> "Manages teams, their members and their permissions.";
       case "sign-in" -> "Unlocks users, and rechecks those from LDAP. See docs/sign-in.md.";
       case "token" -> "Manages API tokens.";
+      case "allow-list" -> "Lets certificates call Puppet Enterprise's routes.";
       case "audit" -> "Reads the audit trail.";
       case "registration" -> "Names whose next request is signed at once.";
       default ->

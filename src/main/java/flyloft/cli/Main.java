@@ -7,6 +7,7 @@ import flyloft.endpoints.Endpoints;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine;
@@ -54,6 +55,8 @@ public final class Main {
     Endpoints.all().stream()
         .filter(endpoint -> !endpoint.route().command().isEmpty())
         .forEach(endpoint -> EndpointCommand.addTo(root, endpoint));
+    Objects.requireNonNull(root.getSubcommands().get("group"))
+        .addSubcommand(new GroupImportCommand());
     return root.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(

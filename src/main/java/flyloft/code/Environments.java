@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import flyloft.code.HeldEnvironment.Scan;
 import flyloft.puppet.PuppetSettings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -15,8 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,6 +77,26 @@ public final class Environments implements AutoCloseable {
     return NAME.matcher(name).matches()
         && (LayoutReader.isBuiltIn(puppet, name)
             || LayoutReader.candidates(puppet, name).stream().anyMatch(Files::isDirectory));
+  }
+
+  /** The names of all that Puppet would find, sorted. */
+  public static List<String> names(PuppetSettings puppet) {
+    Set<String> names = new TreeSet<>();
+    if (LayoutReader.isBuiltIn(puppet, "production")) {
+      names.add("production");
+    }
+    for (Path parent : LayoutReader.environmentPath(puppet)) {
+      try (Stream<Path> entries = Files.isDirectory(parent) ? Files.list(parent) : Stream.empty()) {
+        entries
+            .filter(Files::isDirectory)
+            .map(entry -> entry.getFileName().toString())
+            .filter(NAME.asMatchPredicate())
+            .forEach(names::add);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return List.copyOf(names);
   }
 
   /** The hashes behind the digests, for others who need those of the same files. */

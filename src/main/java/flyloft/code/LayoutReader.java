@@ -33,7 +33,11 @@ record LayoutReader(PuppetSettings puppet, String name, Surveyor disk) {
 
   /** The directories in which Puppet looks for the environment, in order. */
   static List<Path> candidates(PuppetSettings puppet, String name) {
-    return paths(puppet.get("environmentpath")).stream().map(path -> path.resolve(name)).toList();
+    return environmentPath(puppet).stream().map(path -> path.resolve(name)).toList();
+  }
+
+  static List<Path> environmentPath(PuppetSettings puppet) {
+    return paths(puppet.get("environmentpath"));
   }
 
   /** Puppet makes up a production environment from the global modules when there is none. */

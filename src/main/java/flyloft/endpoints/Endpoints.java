@@ -41,6 +41,7 @@ public final class Endpoints {
             UserEndpoints.all(),
             TeamEndpoints.all(),
             TokenEndpoints.all(),
+            AllowListEndpoints.all(),
             CertificateEndpoints.all(),
             CaEndpoints.all(),
             EnrolmentEndpoints.all(),

@@ -2,6 +2,7 @@ package flyloft.host;
 
 import flyloft.access.Callers;
 import flyloft.adapters.Adapters;
+import flyloft.adapters.pe.PuppetEnterprise;
 import flyloft.api.Api;
 import flyloft.ca.Administration;
 import flyloft.ca.Ca;
@@ -79,6 +80,7 @@ public final class Flyloft implements AutoCloseable {
   private final Optional<PuppetDbApi> puppetDb;
   private final List<Mount> mounts = new ArrayList<>();
   private final List<Listener> listeners = new ArrayList<>();
+  private final PuppetEnterprise enterprise;
   private final Optional<JobServer> jobs;
   private final Monitoring monitoring;
   private final boolean servesMetrics;
@@ -162,6 +164,8 @@ public final class Flyloft implements AutoCloseable {
       wireApi(services);
       services.compliance().schedule(cluster.scheduler());
       Adapters.all(services).forEach(adapter -> mounts.addAll(adapter.mounts()));
+      enterprise = new PuppetEnterprise(services);
+      enterprise.listener(new Ports(puppet, hostConfig)).ifPresent(listeners::add);
       jobs = wireJobs(services);
       monitoring = new Monitoring(metrics, cluster, runs, pdbState);
       wireDeploys(services, host);
@@ -277,6 +281,11 @@ public final class Flyloft implements AutoCloseable {
     notifier.watchExpiry(ca.administration().ca().expiry(), secrets);
     caAdministration = Optional.of(ca.administration());
     return ca;
+  }
+
+  /** See {@link PuppetEnterprise#certificateStatus}. */
+  public Function<Request, Optional<Response>> certificateStatus() {
+    return enterprise.certificateStatus();
   }
 
   /** For {@code Services}. Empty until {@link #startCa}, and so for good under the stock CA. */

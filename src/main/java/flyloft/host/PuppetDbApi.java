@@ -1,5 +1,6 @@
 package flyloft.host;
 
+import flyloft.access.AllowLists;
 import flyloft.access.Callers;
 import flyloft.archive.Archives;
 import flyloft.config.Settings;
@@ -81,6 +82,7 @@ public final class PuppetDbApi implements AutoCloseable {
             settings,
             puppet.get("certname"),
             new Callers(database),
+            new AllowLists(all, database),
             (request, scope) ->
                 relayed(forwarding, request, scope, compiles)
                     .orElseGet(() -> local.handle(request, scope)),

@@ -11,13 +11,26 @@ public final class Problem extends RuntimeException {
 
   private final int status;
   private final @Nullable Duration retryAfter;
+  private final @Nullable String kind;
+  private final transient @Nullable Object details;
 
   public Problem(int status, String message) {
     this(status, message, null);
   }
 
   private Problem(int status, String message, @Nullable Duration retryAfter) {
+    this(status, message, retryAfter, null, null);
+  }
+
+  private Problem(
+      int status,
+      String message,
+      @Nullable Duration retryAfter,
+      @Nullable String kind,
+      @Nullable Object details) {
     super(message, null, false, false);
+    this.kind = kind;
+    this.details = details;
     this.status = status;
     this.retryAfter = retryAfter;
   }
@@ -37,6 +50,24 @@ public final class Problem extends RuntimeException {
 
   public static Problem tooManyRequests(String message, Duration retryAfter) {
     return new Problem(429, message, retryAfter);
+  }
+
+  /** For the clients that tell causes of one status apart, such as {@code missing-parent}. */
+  public Problem ofKind(String name) {
+    return new Problem(status, getMessage(), retryAfter, name, details);
+  }
+
+  /** For the same clients: what they are given as JSON beside the kind. */
+  public Problem withDetails(Object value) {
+    return new Problem(status, getMessage(), retryAfter, kind, value);
+  }
+
+  public Optional<String> kind() {
+    return Optional.ofNullable(kind);
+  }
+
+  public Optional<Object> details() {
+    return Optional.ofNullable(details);
   }
 
   public int status() {

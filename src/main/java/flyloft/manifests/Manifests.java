@@ -5,6 +5,7 @@ import flyloft.config.Settings;
 import flyloft.http.Problem;
 import flyloft.puppet.PuppetSettings;
 import flyloft.puppet.SavedSettings;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,6 +47,11 @@ public final class Manifests {
   /** As the disk has it now. Empty if there is none, or if Flyloft cannot follow its layout. */
   public Optional<EnvironmentClasses> environment(String name) {
     return finder.apply(name);
+  }
+
+  /** The environments on the disk, sorted. */
+  public List<String> environmentNames() {
+    return Environments.names(puppet.get());
   }
 
   /** Puppet's {@code environment} setting on the server. */

@@ -1,5 +1,7 @@
 package flyloft.pdb;
 
+import flyloft.access.AllowList;
+import flyloft.access.AllowLists;
 import flyloft.access.Caller;
 import flyloft.access.Callers;
 import flyloft.access.Permission;
@@ -15,16 +17,22 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a caller may do, and which nodes it sees. Nothing else in /pdb decides that. */
-record Access(PdbSettings settings, String ownCertname, Callers callers) {
+record Access(PdbSettings settings, String ownCertname, Callers callers, AllowLists allowLists) {
   enum Need {
     /** Queries, meta and metrics. */
     READ,
-    /** Commands and administration. */
+    /** Commands, of which some callers may send only one. */
+    COMMAND,
+    /** Administration. */
     EVERYTHING
   }
 
   /** Who has been let in, and the nodes that they may see. */
-  record Admitted(Actor actor, NodeScope scope) {}
+  record Admitted(Actor actor, NodeScope scope, boolean mayOnlyDeactivate) {
+    Admitted(Actor actor, NodeScope scope) {
+      this(actor, scope, false);
+    }
+  }
 
   /**
    * Refuses with 401 or 403. A token counts before all else. The lists come before users'
@@ -45,12 +53,21 @@ record Access(PdbSettings settings, String ownCertname, Callers callers) {
         "Forbidden: %s is not in flyloft.puppetdb.allow%s"
             .formatted(client.name(), need == Need.READ ? " or allow-read" : "");
     return byGrants(
-        callers.byCertificate(client).orElseThrow(() -> new Problem(403, refusal)), need);
+        callers
+            .byCertificate(client)
+            .or(() -> allowLists.caller(AllowList.PUPPETDB, client))
+            .orElseThrow(() -> new Problem(403, refusal)),
+        need);
   }
 
   private static Admitted byGrants(Caller caller, Need need) {
     if (need == Need.READ) {
       return new Admitted(caller.actor(), caller.nodes(Permission.NODES_READ));
+    }
+    if (need == Need.COMMAND
+        && !caller.has(Permission.INVENTORY_WRITE)
+        && caller.has(Permission.NODES_WRITE)) {
+      return new Admitted(caller.actor(), NodeScope.ALL, true);
     }
     caller.require(Permission.INVENTORY_WRITE);
     return new Admitted(caller.actor(), NodeScope.ALL);

@@ -1,10 +1,11 @@
 package flyloft.pdb;
 
-import flyloft.audit.Actor;
+import flyloft.access.Permission;
 import flyloft.http.Problem;
 import flyloft.http.Request;
 import flyloft.http.Response;
 import flyloft.inventory.Command;
+import flyloft.inventory.CommandType;
 import flyloft.inventory.Inventory;
 import java.time.Clock;
 import java.util.Map;
@@ -25,11 +26,11 @@ public final class CommandRoute {
     this.clock = clock;
   }
 
-  Response handle(Request request, Actor actor) {
+  Response handle(Request request, Access.Admitted caller) {
     Routing.requireMethod(request, "POST");
     try {
       byte[] body = CommandBody.read(request, settings.maxCommandSize());
-      Response response = carryOut(Submission.of(request.params(), body), actor);
+      Response response = carryOut(Submission.of(request.params(), body), caller);
       accepted.increment();
       return response;
     } catch (Problem problem) {
@@ -38,9 +39,12 @@ public final class CommandRoute {
     }
   }
 
-  private Response carryOut(Submission submission, Actor actor) {
+  private Response carryOut(Submission submission, Access.Admitted caller) {
     boolean awaited = submission.awaitsCompletion();
-    Command command = submission.parse(clock.instant()).sentBy(actor);
+    Command command = submission.parse(clock.instant()).sentBy(caller.actor());
+    if (caller.mayOnlyDeactivate() && command.type() != CommandType.DEACTIVATE_NODE) {
+      throw new Problem(403, "This needs the permission " + Permission.INVENTORY_WRITE);
+    }
     String uuid = UUID.randomUUID().toString();
     if (!awaited) {
       inventory.submit(command);

@@ -1,5 +1,6 @@
 package flyloft.pdb;
 
+import flyloft.access.AllowLists;
 import flyloft.access.Callers;
 import flyloft.http.Failures;
 import flyloft.http.Problem;
@@ -34,6 +35,7 @@ public final class PdbRoutes {
       PdbSettings settings,
       String ownCertname,
       Callers callers,
+      AllowLists allowLists,
       BiFunction<Request, NodeScope, Response> queries,
       CommandRoute commands,
       AdminRoutes admin,
@@ -44,7 +46,7 @@ public final class PdbRoutes {
     this.commands = commands;
     this.admin = admin;
     this.status = status;
-    access = new Access(settings, ownCertname, callers);
+    access = new Access(settings, ownCertname, callers, allowLists);
     meta = new MetaRoutes(clock);
     metrics = new MetricsRoutes(mbeans, clock);
   }
@@ -63,13 +65,12 @@ public final class PdbRoutes {
     if (entrance != Entrance.HOST && RawPath.isUnder(path, "/status/v1")) {
       return status.handle(request);
     }
-    boolean writes = RawPath.isUnder(path, "/pdb/cmd") || RawPath.isUnder(path, "/pdb/admin");
-    Access.Admitted caller = access.admit(entrance, request, writes ? Need.EVERYTHING : Need.READ);
+    Access.Admitted caller = access.admit(entrance, request, need(path));
     RawPath.refuseDotSegments(path);
     if (RawPath.isUnder(path, "/pdb/query/v4")) {
       return queries.apply(at(withFileNameEscaped(path), request), caller.scope());
     } else if (RawPath.withoutLastSlash(path).equals("/pdb/cmd/v1")) {
-      return commands.handle(request, caller.actor());
+      return commands.handle(request, caller);
     } else if (RawPath.isUnder(path, "/pdb/admin/v1")) {
       return admin.handle(request, caller.actor());
     } else if (RawPath.isUnder(path, "/pdb/meta/v1")) {
@@ -81,6 +82,13 @@ public final class PdbRoutes {
       return metrics.handle(request);
     }
     throw Routing.noSuchRoute();
+  }
+
+  private static Need need(String path) {
+    if (RawPath.isUnder(path, "/pdb/cmd")) {
+      return Need.COMMAND;
+    }
+    return RawPath.isUnder(path, "/pdb/admin") ? Need.EVERYTHING : Need.READ;
   }
 
   private static Request at(String path, Request request) {

@@ -114,7 +114,8 @@ public final class RuleSql {
         .collect(Collectors.joining("", "strict $", ""));
   }
 
-  private static String forPostgres(String regex) {
+  /** The regex in the flavour of Postgres, and so of PuppetDB's queries. */
+  public static String forPostgres(String regex) {
     boolean foldsCase = regex.startsWith("(?i)");
     String bare = ESCAPE.matcher(regex.substring(foldsCase ? 4 : 0)).replaceAll("_");
     if (UNPORTABLE.matcher(bare).find() || (foldsCase && !regex.matches("\\p{ASCII}*"))) {

@@ -14,7 +14,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Optional;
 
 /** A request to one route. The name is what follows the route in the path, and may be empty. */
-record Call(Request request, Space space, String name) {
+public record Call(Request request, Space space, String name) {
   static final int MAX_ADMIN_BODY = 16 << 20;
 
   Actor actor() {

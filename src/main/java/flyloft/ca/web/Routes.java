@@ -75,7 +75,7 @@ public final class Routes {
   }
 
   /** Looser than a certname, as an import may have brought any name that a file can have. */
-  static boolean isName(String text) {
+  public static boolean isName(String text) {
     return NAME.matcher(text).matches();
   }
 

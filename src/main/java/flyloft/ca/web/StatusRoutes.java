@@ -43,7 +43,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
     throw new Problem(406, "No acceptable resource available.");
   }
 
-  private Response show(Call call) {
+  public Response show(Call call) {
     String type = contentType(call);
     return database
         .query(db -> ListingStore.status(db, call.space().name(), call.name()))
@@ -51,7 +51,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
         .orElseThrow(() -> Problem.notFound("Resource not found."));
   }
 
-  private Response list(Call call) {
+  public Response list(Call call) {
     String type = contentType(call);
     String state = call.request().params().text("state").orElse("");
     boolean gzip = call.request().acceptsGzip();
@@ -69,6 +69,19 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
   }
 
   private Response change(Call call) {
+    Wanted wanted = wanted(call);
+    if (wanted.signed()) {
+      sign(call, wanted.life());
+    } else {
+      revoke(call);
+    }
+    return Response.empty(204);
+  }
+
+  /** What a PUT asks for: a signature, or else a revocation. */
+  public record Wanted(boolean signed, Optional<Duration> life) {}
+
+  public static Wanted wanted(Call call) {
     JsonNode body = call.json().orElseThrow(() -> Problem.invalid("Request body is not JSON."));
     if (!body.hasNonNull("desired_state")) {
       throw Problem.invalid("Missing required parameter \"desired_state\"");
@@ -84,12 +97,7 @@ public record StatusRoutes(Database database, Enrolment enrolment, Removal remov
     if (!type.isEmpty() && !JSON_TYPES.contains(type)) {
       throw new Problem(415, "Unsupported media type.");
     }
-    if (state.equals("signed")) {
-      sign(call, life);
-    } else {
-      revoke(call);
-    }
-    return Response.empty(204);
+    return new Wanted(state.equals("signed"), life);
   }
 
   private static Optional<Duration> life(Call call, JsonNode body) {
