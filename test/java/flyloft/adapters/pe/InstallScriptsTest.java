@@ -256,7 +256,8 @@ class InstallScriptsTest {
       root.copy(Scripts.save(scratch, install, "install.bash"), "/root/install.bash");
 
       root.shell(
-              "cat /root/install.bash | bash -s agent:certname=new.example.test extension_requests:pp_role=web")
+              "cat /root/install.bash | bash -s main:environment=elsewhere"
+                  + " agent:certname=new.example.test extension_requests:pp_role=web")
           .orThrow();
 
       assertThat(
