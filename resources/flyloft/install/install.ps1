@@ -33,7 +33,9 @@ $request = [ordered]@{ custom_attributes = ''; extension_requests = '' }
 
 # A refusal names the place and never the value, which may be a password.
 function Read-Setting([string] $text, [string] $place) {
-  if ($text -cnotmatch '^([a-z_]+):(\w[\w.]*)=(\P{Cc}*)\z') { throw "$place is not SECTION:SETTING=VALUE on one line" }
+  if ($text -cnotmatch '^([a-z_]+):(\w[\w.]*)=(\P{Cc}*)\z') {
+    throw "$place is not SECTION:SETTING=VALUE on one line. Quote an argument that has commas"
+  }
   $section, $name, $value = $Matches[1], $Matches[2], $Matches[3]
   if ($request.Contains($section)) {
     $request[$section] += "  '$name': '$($value.Replace("'", "''"))'`n"

@@ -189,7 +189,7 @@ class InstallScriptsTest {
     assertThat(powerShell("abd", "").output()).contains("does not have the SHA-256");
     assertThat(powerShell("abc", "'main:a=b&c'").output()).contains("Setting 1 has a value");
     assertThat(scratch.resolve("calls")).doesNotExist();
-    powerShell("abc", "main:dns_alt_names=a,b").orThrow();
+    powerShell("abc", "'main:dns_alt_names=a,b'").orThrow();
     powerShell(
             "abc",
             "agent:splay=true -PuppetServiceEnable $false \"extension_requests:pp_role=it's\" main:tags=c,d -PuppetAgentAccountUser svc")
