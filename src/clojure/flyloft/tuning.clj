@@ -22,6 +22,8 @@
   It would still keep the last 20,480 sessions, each with its certificates."
   [ssl-context-factory]
   (fn [& arguments]
+    ;; Under TLS 1.2 the JDK would promise the ticket that it does not make, and OpenSSL would hang up.
+    (System/setProperty "jdk.tls.server.enableSessionTicketExtension" "false")
     (doto (apply ssl-context-factory arguments)
       (.setSslSessionTimeout (int (inc (* 7 24 60 60))))
       (.setSslSessionCacheSize (int 256)))))

@@ -190,7 +190,20 @@ class CloudBoltEnterpriseIT {
   }
 
   private void provision(String group) {
-    assertThat(sandbox.anonymous().get("/packages/current/install.bash").orThrow().text())
+    // Older machines, and puppet-classify, speak only TLS 1.2.
+    String script = sandbox.serverUrl(1) + "/packages/current/install.bash";
+    Outcome fetched =
+        Outcome.run(
+            "curl",
+            "-fsS",
+            "--noproxy",
+            "*",
+            "--tls-max",
+            "1.2",
+            "--cacert",
+            sandbox.env("CA_CERT"),
+            script);
+    assertThat(fetched.orThrow().output())
         .contains(
             "server='localhost'",
             "port='" + sandbox.serverUrl(1).getPort() + "'",
