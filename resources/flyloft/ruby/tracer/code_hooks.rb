@@ -18,7 +18,13 @@ module Flyloft
       environment && name ? environment.flyloft_code.load(kind, name, &work) : yield
     end
 
-    Puppet::Node::Environment.define_method(:flyloft_code) { @flyloft_code ||= CodeGraph.new }
+    # A method made from a block is slow to call, and this one is hot.
+    module Graphed
+      def flyloft_code
+        @flyloft_code ||= CodeGraph.new
+      end
+    end
+    Puppet::Node::Environment.include(Graphed)
 
     # Modules by name. Puppet lists them all only to find one, but a module's Ruby may do anything.
     module Environment
@@ -105,7 +111,10 @@ module Flyloft
     # Functions and types by name.
     module Loader
       def load(kind, name)
-        CodeHooks.through(self, kind == :function ? :function : :type, name) { super }
+        # As CodeHooks.through, without its Proc: each call of a function and each use of a type comes here.
+        return super unless (graph = name && environment&.flyloft_code)
+
+        graph.load(kind == :function ? :function : :type, name) { super }
       end
     end
 

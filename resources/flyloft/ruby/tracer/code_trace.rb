@@ -3,8 +3,6 @@
 module Flyloft
   # The code and data that one compile used.
   class CodeTrace
-    Trace.define_method(:code_trace) { @code_trace ||= CodeTrace.new }
-
     def self.current
       Trace.current&.code_trace
     end

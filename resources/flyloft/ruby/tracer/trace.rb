@@ -78,6 +78,10 @@ module Flyloft
       !@seen.key?(object) && (@seen[object] = true)
     end
 
+    def code_trace
+      @code_trace ||= CodeTrace.new
+    end
+
     def held!
       @held ||= HeldVariables.new(self)
     end
