@@ -1,6 +1,7 @@
 (ns flyloft.jetty9
   "The only code that names Jetty's classes. It is loaded only on a host with Jetty 9."
-  (:import (flyloft.host PlainPaths)
+  (:import (flyloft.adapters.stagehand Challenges)
+           (flyloft.host PlainPaths)
            (org.eclipse.jetty.server Handler Request)
            (org.eclipse.jetty.server.handler HandlerWrapper)
            (org.eclipse.jetty.server.handler.gzip GzipHandler)))
@@ -17,6 +18,16 @@
                     (.handle chosen target base request response))))
           (.setHandler normalising))
         normalising))))
+
+(defn hiding-challenges
+  "The access log reads the path from Jetty's request at the end, and Ring has its own copy by then."
+  [build-request-map]
+  (fn [request]
+    (let [{:keys [uri] :as built} (build-request-map request)
+          shown (Challenges/hidden uri)]
+      (when-not (identical? uri shown)
+        (.setURIPathQuery (Request/getBaseRequest request) shown))
+      built)))
 
 (defn sparing-small-bodies
   "A body that fits in one packet gains nothing from gzip."

@@ -4,6 +4,7 @@
            (ch.qos.logback.classic.spi LoggerContextListener LoggingEvent ThrowableProxyUtil)
            (ch.qos.logback.classic.turbo TurboFilter)
            (ch.qos.logback.core.spi FilterReply)
+           (flyloft.adapters.stagehand Challenges)
            (flyloft.secrets Secrets)
            (org.slf4j LoggerFactory)))
 
@@ -21,7 +22,7 @@
 ;; A filter cannot change an event, so one with a secret is dropped and its copy is logged.
 (defn- filtered [^Logger logger level text arguments thrown]
   (let [original (whole-text (event logger level text thrown arguments))
-        redacted (.text (.redactor (.lastKnown ^Secrets @secrets)) original)]
+        redacted (.text (.redactor (.lastKnown ^Secrets @secrets)) (Challenges/hidden original))]
     (if (= original redacted)
       FilterReply/NEUTRAL
       (do (.callAppenders logger (event logger level redacted nil nil))

@@ -47,6 +47,8 @@
   (Tuning/chooseTlsProvider settings)
   (doseq [jetty ["jetty9-core" "jetty10-core" "jetty-core"]]
     (wrap! (webserver jetty "ssl-context-factory") without-sessions))
+  (when (find-ns 'puppetlabs.trapperkeeper.services.webserver.jetty9-core)
+    (wrap! 'ring.util.servlet/build-request-map (requiring-resolve 'flyloft.jetty9/hiding-challenges)))
   (let [tuned? (.flag settings "tuning.host-middleware")]
     (doseq [[var-name shortcut] (all-shortcuts)]
       (wrap! var-name (if tuned? shortcut identity)))))

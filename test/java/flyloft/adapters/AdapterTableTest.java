@@ -31,6 +31,7 @@ class AdapterTableTest {
       POST /rbac-api/v1/auth/token
       GET /packages/current/install.bash
       GET /packages/current/install.ps1
+      GET /api/v1/autosign/{challenge}
       """;
 
   @AutoClose private static final TestApi API = new TestApi(TestPostgres.settings(SETTINGS));

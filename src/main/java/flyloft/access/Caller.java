@@ -27,6 +27,11 @@ public record Caller(
     return new Caller(actor, null, null, List.of(Grant.of(0, Permission.EVERY, null, null)));
   }
 
+  /** For someone who is no user, and whom a setting lets do one thing. */
+  public static Caller granted(Actor actor, Permission permission) {
+    return new Caller(actor, null, null, implied(permission).toList());
+  }
+
   /** Whether it holds for every node and object. */
   public boolean has(Permission permission) {
     return grantsOf(permission).anyMatch(grant -> grant.rule() == null && grant.object() == null);

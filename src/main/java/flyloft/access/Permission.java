@@ -25,6 +25,7 @@ public enum Permission {
   GROUPS_WRITE("Change node groups, and so run code as root on their nodes.", false, "node group"),
   EXTERNAL_READ("Read nodes' external data."),
   EXTERNAL_WRITE("Change nodes' external data, which rules and code trust."),
+  NODEDATA_READ("Get a node's classes and external data, for a compile elsewhere.", true, ""),
   HIERA_READ("Read Hiera's levels, keys, values and history.", false, "Hiera key"),
   HIERA_WRITE("Set and unset Hiera values.", false, "Hiera key"),
   HIERA_MANAGE("Change Hiera's levels, and its keys' declarations and models.", false, "Hiera key"),

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,33 @@ public record Tokens(AccessSettings settings, Database database) {
       String label,
       @Nullable List<String> permissions,
       @Nullable Duration lifetime) {
+    return issue(caller, user, label, permissions, lifetime, newSecret());
+  }
+
+  /** As {@link #issue}, with a secret that an operator has chosen, and maybe handed out already. */
+  public Issued adopt(
+      Caller caller,
+      @Nullable String user,
+      String label,
+      @Nullable List<String> permissions,
+      @Nullable Duration lifetime,
+      String secret) {
+    caller.require(Permission.ACCESS_WRITE);
+    // Its hash is quick and unsalted, so it must be beyond guessing.
+    if (!secret.matches("[\\w.~+/=-]{32,255}") || secret.chars().distinct().count() < 8) {
+      throw Problem.invalid(
+          "'secret' must be 32 to 255 random letters, digits and ._~+/=-, as from openssl rand -hex 32");
+    }
+    return issue(caller, user, label, permissions, lifetime, secret);
+  }
+
+  private Issued issue(
+      Caller caller,
+      @Nullable String user,
+      String label,
+      @Nullable List<String> permissions,
+      @Nullable Duration lifetime,
+      String secret) {
     String owner = user == null ? caller.user() : Names.folded(user);
     if (owner == null) {
       throw Problem.invalid("Give 'user', whom the token is to act as");
@@ -72,7 +100,8 @@ public record Tokens(AccessSettings settings, Database database) {
     Token parent = caller.has(Permission.ACCESS_WRITE) ? null : caller.token();
     Terms terms = new Terms(owner, label, false, within(parent, permissions), lasting);
     Instant latest = parent == null || parent.session() ? null : parent.expiresAt();
-    return database.transaction(tx -> add(tx, caller.actor(), "token.create", terms, latest));
+    return database.transaction(
+        tx -> add(tx, caller.actor(), "token.create", terms, latest, secret));
   }
 
   private static @Nullable List<String> within(
@@ -92,16 +121,23 @@ public record Tokens(AccessSettings settings, Database database) {
   /** For a user who has just proved who they are. {@code actor} says how. */
   public Issued beginSession(Handle tx, Actor actor) {
     Terms terms = new Terms(actor.name(), actor.via(), true, null, settings.sessionLifetime());
-    return add(tx, actor, "session.begin", terms, null);
+    return add(tx, actor, "session.begin", terms, null, newSecret());
+  }
+
+  private static String newSecret() {
+    byte[] random = new byte[32];
+    RANDOM.nextBytes(random);
+    return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
   }
 
   private static Issued add(
-      Handle tx, Actor actor, String action, Terms terms, @Nullable Instant latest) {
+      Handle tx, Actor actor, String action, Terms terms, @Nullable Instant latest, String secret) {
     UserStore.takeTurn(tx);
     String user = UserStore.get(tx, terms.user()).name();
-    byte[] random = new byte[32];
-    RANDOM.nextBytes(random);
-    String secret = PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+    Optional<Token> same = TokenStore.withHash(tx, hash(secret));
+    if (same.isPresent()) {
+      throw new Problem(409, "The token " + same.get().id() + " has that secret: revoke it first");
+    }
     Token token = TokenStore.add(tx, terms, hash(secret), latest);
     AuditStore.add(tx, actor, action, user, token);
     return new Issued(token.id(), user, secret, token.expiresAt());

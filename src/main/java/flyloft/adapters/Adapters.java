@@ -3,6 +3,7 @@ package flyloft.adapters;
 import flyloft.adapters.deploy.DeployApi;
 import flyloft.adapters.deploy.Webhook;
 import flyloft.adapters.pe.PuppetEnterprise;
+import flyloft.adapters.stagehand.Stagehand;
 import flyloft.api.Adapter;
 import flyloft.endpoints.Services;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ public final class Adapters {
       Webhook.adapter(services).ifPresent(all::add);
     }
     all.addAll(new PuppetEnterprise(services).adapters());
+    all.addAll(new Stagehand(services).adapters());
     return all;
   }
 }

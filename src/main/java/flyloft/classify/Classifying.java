@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.db.Versions;
 import flyloft.http.Json;
 import flyloft.http.Problem;
+import flyloft.inventory.Facts;
 import flyloft.rules.Subject;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,10 +24,12 @@ public final class Classifying {
   private @Nullable Problem encFailure;
   private @Nullable GroupTree tree;
   private boolean asksEnc = true;
+  private Optional<Enc> puppetsEnc;
 
   Classifying(Classifier classifier, Versions versions) {
     this.classifier = classifier;
     this.versions = versions;
+    puppetsEnc = classifier.puppetsEnc;
   }
 
   /** Takes the place of the saved groups. */
@@ -37,6 +40,24 @@ public final class Classifying {
   /** For work that no agent waits on: the ENC's last answer stands in for a call to it. */
   public void useLastEncAnswers() {
     asksEnc = false;
+  }
+
+  /**
+   * For another server. This one's external_nodes is its own affair, and may be the very caller.
+   */
+  public void leaveOutPuppetsEnc() {
+    puppetsEnc = Optional.empty();
+  }
+
+  /** A node as its stored facts have it, or by its name and external data alone. */
+  public Subject subject(String certname, Optional<Facts> stored) {
+    ObjectNode trusted =
+        stored
+            .map(Facts::trusted)
+            .filter(known -> !known.isEmpty())
+            .orElseGet(() -> Json.MAPPER.createObjectNode().put("certname", certname));
+    return new Subject(
+        certname, stored.map(Facts::values).orElseGet(trusted::objectNode), refreshed(trusted));
   }
 
   /** Empty where the groups are left out. */
@@ -71,7 +92,7 @@ public final class Classifying {
       if (ofGroups.equals(Classification.NOTHING)) {
         return Optional.empty();
       }
-      if (classifier.puppetsEnc.isEmpty()) {
+      if (puppetsEnc.isEmpty()) {
         return Optional.of(ofGroups);
       }
     }
@@ -84,7 +105,7 @@ public final class Classifying {
         classifier
             .settings
             .enc()
-            .or(() -> classifier.puppetsEnc)
+            .or(() -> puppetsEnc)
             .map(enc -> encAnswer(enc, node.name()).places())
             .orElse(Map.of());
     return tree().outcome(node, ofEnc);

@@ -52,6 +52,10 @@ public record Content(ObjectNode classes, ObjectNode configData, ObjectNode vari
     return Documents.sensitive(TextNode.valueOf(value));
   }
 
+  public static boolean isSensitive(JsonNode value) {
+    return Documents.isSensitive(value);
+  }
+
   /** Each value by its place. That of a class itself is {@code true}. */
   public Map<Place, JsonNode> places() {
     Map<Place, JsonNode> places = new LinkedHashMap<>();

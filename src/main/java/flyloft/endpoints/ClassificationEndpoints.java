@@ -5,7 +5,6 @@ import static flyloft.access.Permission.GROUPS_WRITE;
 import static flyloft.access.Permission.NODES_READ;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import flyloft.api.Call;
 import flyloft.api.Doc;
 import flyloft.api.Endpoint;
@@ -23,9 +22,7 @@ import flyloft.classify.GroupRights;
 import flyloft.classify.GroupTree;
 import flyloft.classify.Place;
 import flyloft.endpoints.GroupEndpoints.OneGroup;
-import flyloft.http.Json;
 import flyloft.http.Problem;
-import flyloft.inventory.Facts;
 import flyloft.inventory.Submissions;
 import flyloft.manifests.PuppetClass;
 import flyloft.nodes.Node;
@@ -39,7 +36,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What groups come to: their nodes, a node's classification, and the classes there are. */
@@ -141,20 +137,12 @@ final class ClassificationEndpoints {
     }
     Classifying classifying = services.classifier().forRequest();
     classifying.useLastEncAnswers();
-    Optional<Facts> stored = services.inventory().findFacts(name);
-    ObjectNode trusted =
-        stored
-            .map(Facts::trusted)
-            .filter(known -> !known.isEmpty())
-            .orElseGet(() -> Json.MAPPER.createObjectNode().put("certname", name));
+    Subject stored = classifying.subject(name, services.inventory().findFacts(name));
     Subject node =
         new Subject(
             name,
-            GroupEndpoints.object(
-                in.facts == null ? stored.map(Facts::values).orElse(null) : in.facts, "facts"),
-            in.trusted == null
-                ? classifying.refreshed(trusted)
-                : GroupEndpoints.object(in.trusted, "trusted"));
+            in.facts == null ? stored.facts() : GroupEndpoints.object(in.facts, "facts"),
+            in.trusted == null ? stored.trusted() : GroupEndpoints.object(in.trusted, "trusted"));
     GroupTree tree = classifying.tree();
     return Explanation.of(
         tree,

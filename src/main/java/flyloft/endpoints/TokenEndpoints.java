@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import flyloft.access.Caller;
 import flyloft.access.Grant;
 import flyloft.access.Token;
+import flyloft.access.Tokens;
 import flyloft.access.Tokens.Issued;
 import flyloft.api.Call;
 import flyloft.api.Doc;
@@ -26,7 +27,9 @@ final class TokenEndpoints {
       @Doc("Whom it acts as: you, unless you have access:write.") @Nullable String user,
       @Doc("What it is for.") @Nullable String label,
       @Doc("Scopes it to these of the user's permissions.") @Nullable List<String> permissions,
-      @Doc("Such as 30d. The default is access.token-lifetime.") @Nullable Duration lifetime) {}
+      @Doc("Such as 30d. The default is access.token-lifetime.") @Nullable Duration lifetime,
+      @Doc(value = "A secret of your own choosing. It needs access:write.", secret = true)
+          @Nullable String secret) {}
 
   private record Numbered(@Doc("The token's id.") long id) {}
 
@@ -65,9 +68,10 @@ final class TokenEndpoints {
   }
 
   private static Issued create(Services services, Call call, Wanted in) {
-    return services
-        .tokens()
-        .issue(
-            call.caller(), in.user, requireNonNullElse(in.label, ""), in.permissions, in.lifetime);
+    Tokens tokens = services.tokens();
+    String label = requireNonNullElse(in.label, "");
+    return in.secret == null
+        ? tokens.issue(call.caller(), in.user, label, in.permissions, in.lifetime)
+        : tokens.adopt(call.caller(), in.user, label, in.permissions, in.lifetime, in.secret);
   }
 }

@@ -6,9 +6,11 @@ import flyloft.rules.RegexCost;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The lookup options that a key may get, on whatever node. */
 public final class Merging {
@@ -46,6 +48,23 @@ public final class Merging {
       }
     }
     return found;
+  }
+
+  /** The lookup_options that stand in for all declarations, where Puppet reads plain data. */
+  public Map<String, Object> forStockPuppet() {
+    Map<String, Object> all = new TreeMap<>();
+    for (Entry entry : snapshot.entries()) {
+      Key key = entry.key();
+      if (key.sensitive() || !key.options().isEmpty()) {
+        Map<Object, Object> stock = new LinkedHashMap<>();
+        optionsOf(key.name()).stream().findFirst().ifPresent(stock::putAll);
+        if (key.sensitive()) {
+          stock.putIfAbsent("convert_to", "Sensitive");
+        }
+        all.put(key.name(), stock);
+      }
+    }
+    return all;
   }
 
   public static boolean makesSensitive(Map<?, ?> options) {

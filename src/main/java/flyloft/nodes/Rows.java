@@ -117,10 +117,14 @@ public record Rows(Queries queries, NodeScope scope) {
     return new NodeScope("{node} = ANY (CAST(? AS integer[]))", List.of(ids));
   }
 
+  public boolean hasNode(String name) {
+    return find("SELECT id FROM node WHERE certname = :name AND id IN (<scope>)", new Named(name))
+        .isPresent();
+  }
+
   /** Refuses with 404. */
   public void requireNode(String name) {
-    if (find("SELECT id FROM node WHERE certname = :name AND id IN (<scope>)", new Named(name))
-        .isEmpty()) {
+    if (!hasNode(name)) {
       throw Node.unknown(name);
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.re2j.Pattern;
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
+import flyloft.ca.authority.Space;
 import flyloft.ca.store.TokenStore;
 import flyloft.ca.store.TokenStore.Token;
 import flyloft.ca.x509.Csr;
@@ -111,6 +112,40 @@ public record Tokens(Database database, Keyring keyring) {
     return TokenStore.spend(ledger.db(), id);
   }
 
+  /**
+   * Spends a use for a certificate that another CA will sign. That one adds no extensions, so a
+   * token that has some does not count.
+   */
+  public boolean redeem(Actor actor, String certname, String secret) {
+    byte[] digest = keyring.digest(secret.strip().getBytes(UTF_8));
+    return database.transaction(
+        db -> {
+          Token token = TokenStore.findUsable(db, digest).orElse(null);
+          if (token == null) {
+            return false;
+          } else if (!isFor(token, Space.AGENTS, certname) || !token.extensions().isEmpty()) {
+            LOG.warn(
+                "The token {} does not count for {} at another CA: it is for {} in {}, with the extensions {}",
+                token.id(),
+                certname,
+                token.pattern(),
+                token.space(),
+                token.extensions().keySet());
+            return false;
+          } else if (!TokenStore.spend(db, token.id())) {
+            return false;
+          }
+          Map<String, String> details = Map.of("certname", certname, "by", "another CA");
+          AuditStore.add(db, actor, "enrolment-token.spend", token.id(), details);
+          return true;
+        });
+  }
+
+  private static boolean isFor(Token token, String space, String certname) {
+    String regex = token.pattern().replace(".", "\\.").replace("*", ".*");
+    return token.space().equals(space) && Pattern.matches(regex, certname);
+  }
+
   private static String random(int length) {
     byte[] bytes = new byte[length];
     RANDOM.nextBytes(bytes);
@@ -138,8 +173,7 @@ public record Tokens(Database database, Keyring keyring) {
   }
 
   private static Optional<String> fault(Token token, String space, Csr csr) {
-    String regex = token.pattern().replace(".", "\\.").replace("*", ".*");
-    if (!token.space().equals(space) || !Pattern.matches(regex, csr.name())) {
+    if (!isFor(token, space, csr.name())) {
       return Optional.of("it is for " + token.pattern() + " in " + token.space());
     }
     for (Extension bound : extensions(token)) {

@@ -34,18 +34,15 @@ public final class Exporter {
   private final Snapshot snapshot;
   private final Secrets secrets;
   private final Map<String, Map<String, @Nullable Object>> files = new TreeMap<>();
-  private final Map<String, Object> options = new TreeMap<>();
+  private final Map<String, Object> options;
 
   public Exporter(Snapshot snapshot, Secrets secrets) {
     this.snapshot = snapshot;
     this.secrets = secrets;
-    Merging merging = new Merging(snapshot);
+    options = new Merging(snapshot).forStockPuppet();
     List<String> withheld = new ArrayList<>();
     for (Entry entry : snapshot.entries()) {
       Key key = entry.key();
-      if (key.sensitive() || !key.options().isEmpty()) {
-        options.put(key.name(), stockOptions(key, merging));
-      }
       if (!key.sensitive() || secrets == Secrets.INCLUDE) {
         entry.data().forEach((level, datum) -> file(level).put(key.name(), datum.value()));
       } else if (secrets == Secrets.REFUSE && !entry.data().isEmpty()) {
@@ -62,15 +59,6 @@ public final class Exporter {
 
   private Map<String, @Nullable Object> file(String level) {
     return files.computeIfAbsent(level, name -> new TreeMap<>());
-  }
-
-  private static Map<Object, Object> stockOptions(Key key, Merging merging) {
-    Map<Object, Object> stock = new LinkedHashMap<>();
-    merging.optionsOf(key.name()).stream().findFirst().ifPresent(stock::putAll);
-    if (key.sensitive()) {
-      stock.putIfAbsent("convert_to", "Sensitive");
-    }
-    return stock;
   }
 
   /** Call it before {@link #write}, so that no secret leaves unrecorded. */
