@@ -119,7 +119,9 @@ final class UpkeepCards {
 
   private static DomContent cost(JsonNode cost) {
     return li(
-        span(cost.path("reason").asText() + " " + Ui.shortened(cost.path("cause").asText(), 80)),
+        span(
+            Ui.badge(Tone.PLAIN, cost.path("reason").asText()),
+            text(" " + Ui.shortened(cost.path("cause").asText(), 80))),
         Ui.muted(Ui.count(cost.path("compiles").asLong(), "compile")));
   }
 
