@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     description = "Inspects and manages Flyloft.",
     subcommands = {
       StatusCommand.class,
+      CheckSettingsCommand.class,
       QueryCommand.class,
       ImportCommand.class,
       ExportCommand.class,

@@ -47,8 +47,11 @@ public final class Settings {
   /** From the host's conf.d directory, or from one file. */
   public static Settings load(Path confd) throws IOException {
     Config all = ConfigFactory.empty();
-    try (Stream<Path> files = Files.isDirectory(confd) ? Files.list(confd) : Stream.of(confd)) {
-      for (Path file : files.filter(f -> f.toString().endsWith(".conf")).sorted().toList()) {
+    try (Stream<Path> files =
+        Files.isDirectory(confd)
+            ? Files.list(confd).filter(f -> f.toString().endsWith(".conf"))
+            : Stream.of(confd)) {
+      for (Path file : files.sorted().toList()) {
         all = all.withFallback(ConfigFactory.parseString(Files.readString(file)));
       }
     }
