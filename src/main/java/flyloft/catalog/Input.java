@@ -29,6 +29,8 @@ record Input(String type, List<List<String>> keys, String digest, @Nullable Code
     DECLARATIONS("declarations"),
     /** The client's name and extensions. */
     TRUSTED("trusted"),
+    /** The key on the client's certificate, for which {@code flyloft::secret()} encrypts. */
+    CERTIFICATE("certificate"),
     /** Paths into the top scope: facts and server facts. */
     VARIABLES("facts"),
     /** Settings that the code asked for by name; an empty key stands for all. */

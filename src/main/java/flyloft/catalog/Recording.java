@@ -180,6 +180,11 @@ public final class Recording {
     return hiera;
   }
 
+  /** The catalog holds what only the client's present key can read. */
+  public void encryptsForClient() {
+    keysOf(Input.Type.CERTIFICATE);
+  }
+
   /** Only the node's own classification is an input. */
   public boolean mayClassify(String name) {
     if (!name.equals(certname)) {

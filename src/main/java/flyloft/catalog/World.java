@@ -141,6 +141,7 @@ final class World {
       case INTERPRETERS -> server.interpreters().poolId();
       case DECLARATIONS -> server.interpreters().declarations().digest(keys);
       case TRUSTED -> trusted(request.client());
+      case CERTIFICATE -> publicKey(request.client());
       case VARIABLES -> topScope.digest(keys);
       case SETTINGS -> each(keys, this::setting);
       case PATHS -> each(keys, key -> OutsideFiles.digest(Path.of(key.get(0))));
@@ -216,6 +217,13 @@ final class World {
           .forEach(oid -> digest.add(oid).add(certificate.getExtensionValue(oid)));
     }
     return digest.finish();
+  }
+
+  private static String publicKey(Client client) {
+    X509Certificate certificate = client.certificate();
+    return certificate == null
+        ? ""
+        : new Fingerprint().add(certificate.getPublicKey().getEncoded()).finish();
   }
 
   private static String neverEqual() {

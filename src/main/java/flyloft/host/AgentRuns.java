@@ -34,6 +34,7 @@ import flyloft.puppet.PuppetSettings;
 import flyloft.query.Queries;
 import flyloft.secrets.Keyring;
 import flyloft.secrets.Learning;
+import flyloft.secrets.NodeCipher;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.InputStream;
@@ -82,6 +83,7 @@ final class AgentRuns {
     serveFiles(settings, puppet, environments, host);
     features.put("hiera", () -> settings.flag("hiera.enabled") ? "on" : "off");
     bridge.connect(new RubyHiera(hiera, outages));
+    bridge.connect(new NodeCipher(keyring));
 
     InventorySettings stored = InventorySettings.from(settings);
     CacheSettings cached = CacheSettings.from(settings);

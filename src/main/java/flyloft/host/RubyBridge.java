@@ -18,9 +18,11 @@ import flyloft.inventory.AlreadyStored;
 import flyloft.inventory.InventorySettings;
 import flyloft.notify.ReportUrl;
 import flyloft.puppet.PuppetSettings;
+import flyloft.secrets.NodeCipher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -72,11 +74,13 @@ public final class RubyBridge {
   private volatile @Nullable Connected connected;
   private volatile @Nullable RubyHiera hiera;
   private volatile @Nullable RubyClassifier classifier;
+  private volatile @Nullable NodeCipher nodeCipher;
 
   public RubyBridge(Settings settings) {
     this.settings = settings;
     boolean cache = CacheSettings.from(settings).enabled();
     scripts.add(script("flyloft"));
+    scripts.add(script("node_secrets"));
     if (settings.flag("hiera.enabled")) {
       scripts.add(script("hiera/backend"));
       scripts.add(script("hiera/in_server"));
@@ -143,6 +147,10 @@ public final class RubyBridge {
     connected = new Connected(environments, inventory);
   }
 
+  void connect(NodeCipher cipher) {
+    nodeCipher = cipher;
+  }
+
   void connect(RubyHiera lookups) {
     hiera = lookups;
   }
@@ -195,6 +203,16 @@ public final class RubyBridge {
 
   public Session hieraSession() {
     return Objects.requireNonNull(hiera, "Flyloft has not started").open(recording());
+  }
+
+  /** For flyloft::secret(). {@code own} is the client's certificate, if the client is that node. */
+  public String encryptForNode(String certname, @Nullable X509Certificate own, byte[] value) {
+    Recording recording = recording();
+    if (recording != null) {
+      recording.encryptsForClient();
+    }
+    return Objects.requireNonNull(nodeCipher, "Flyloft has not started")
+        .encrypt(certname, own == null ? null : own.getPublicKey(), value);
   }
 
   public RubyClassifier classifier() {
