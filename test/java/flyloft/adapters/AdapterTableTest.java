@@ -22,6 +22,7 @@ class AdapterTableTest {
   private static final String SETTINGS =
       """
       deploy { enabled: true, remote: unused, webhook-secret: a-secret-of-some-length }
+      cloudbolt.legacy.enabled: true
       """;
 
   /** Those that ask for no permission. Each has a guard, and a test, of its own. */

@@ -1,5 +1,6 @@
 package flyloft.adapters;
 
+import flyloft.adapters.cloudbolt.CloudBolt;
 import flyloft.adapters.deploy.DeployApi;
 import flyloft.adapters.deploy.Webhook;
 import flyloft.adapters.pe.PuppetEnterprise;
@@ -21,6 +22,7 @@ public final class Adapters {
     }
     all.addAll(new PuppetEnterprise(services).adapters());
     all.addAll(new Stagehand(services).adapters());
+    CloudBolt.adapter(services).ifPresent(all::add);
     return all;
   }
 }

@@ -19,10 +19,10 @@ import flyloft.http.Response;
 import java.util.List;
 
 /** The CA's status routes for a token or a listed certificate, within its grants. */
-record CertificateRoutes(Services services) {
+public record CertificateRoutes(Services services) {
   private static final String STATUS = " /puppet-ca/v1/certificate_status/{name}";
 
-  List<Operation> all() {
+  public List<Operation> all() {
     return List.of(
         Route.of("GET" + STATUS, CERTIFICATES_READ, "Shows a status.")
             .applyingLimits()
