@@ -24,13 +24,12 @@ show_console() {
 }
 
 add_sample_data() {
-  local role waiting=web09.sample.test
+  local method path body waiting=web09.sample.test
   touch "$DIR/sample-data"
   java -XX:TieredStopAtLevel=1 "$ROOT/test/java/flyloft/console/SampleFleet.java" \
     "http://127.0.0.1:$(plain_puppetdb_port)" || die "the sample data was not loaded"
-  for role in web db; do
-    admin_api POST /groups "{\"name\": \"Sample $role servers\", \"rule\": \"name ~ ^$role.*sample[.]test\"}"
-  done
+  java -XX:TieredStopAtLevel=1 "$ROOT/test/java/flyloft/console/SampleWork.java" |
+    while read -r method path body; do admin_api "$method" "$path" "$body"; done
   [[ $STOCK_CA == true ]] ||
     openssl req -new -newkey rsa:2048 -nodes -keyout /dev/null -subj "/CN=$waiting" 2>/dev/null |
     server_curl "/puppet-ca/v1/certificate_request/$waiting" -X PUT -H 'Content-Type: text/plain' \

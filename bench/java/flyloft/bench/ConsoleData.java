@@ -13,6 +13,8 @@ final class ConsoleData {
 
   static void add(Sandbox sandbox) {
     send(sandbox, "POST /groups", "{'name': 'web', 'rule': 'name ~ ^web'}");
+    send(sandbox, "PUT /hiera/value", "{'level': 'common', 'key': 'bench::size', 'value': 1}");
+    send(sandbox, "PUT /job-definitions/puppet", "{'kind': 'puppet', 'user': 'root'}");
   }
 
   /** The token of a new user, who may do all, or with a rule may read the nodes that match it. */

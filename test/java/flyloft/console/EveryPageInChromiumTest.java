@@ -2,13 +2,17 @@ package flyloft.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import flyloft.console.web.Url;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -23,21 +27,32 @@ class EveryPageInChromiumTest {
   @Test
   void everyPageIsAccessibleAndFitsItsWindow() {
     List<String> addresses = new ArrayList<>();
+    Set<String> rows = new HashSet<>();
     SampleSite.ADMIN
-        .crawl(1)
+        .crawl(6)
         .forEach(
             (address, seen) -> {
-              if (seen.html().startsWith("<!DOCTYPE")) {
+              if (seen.html().startsWith("<!DOCTYPE")
+                  && rows.add(Visitor.pageAt(address).orElseThrow().route().path())) {
                 addresses.add(address);
               }
             });
     addresses.addAll(List.of("/sign-in", "/no-such-page"));
+    // The first links to these pages lead only to a choice.
+    addresses.addAll(
+        List.of(
+            "/jobs/new?definition=puppet&nodes=db01.sample.test",
+            "/jobs/schedules/new?definition=restart",
+            "/groups/Sample%20fleet/class?class=ntp",
+            "/hiera/value?key=nginx::workers&level=common"));
     addresses.removeIf(address -> !address.matches(System.getProperty("flyloft.pages", ".*")));
     List<String> faults = new ArrayList<>();
     try (Chromium chromium = new Chromium()) {
       Page page = chromium.open(SampleSite.CONSOLE.origin(), SampleSite.ADMIN.session());
       for (String address : addresses) {
         page.navigate(Url.ROOT + address);
+        page.getByText("Checking…")
+            .waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
         String name = address.replaceAll("\\W+", "-").replaceAll("(?<=.{60}).*", "");
         for (int width : List.of(1360, 390)) {
           page.setViewportSize(width, 760);

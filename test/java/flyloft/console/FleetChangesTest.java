@@ -3,6 +3,7 @@ package flyloft.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import flyloft.console.Visitor.Seen;
+import flyloft.manifests.TestCode;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +24,7 @@ class FleetChangesTest {
 
   @Test
   void anEmptySiteSaysWhatToDoOnEveryPage() {
+    new TestCode(console.api.services.settings());
     assertThat(ann.crawl(2))
         .allSatisfy(
             (address, seen) -> assertThat(seen.status()).as(address + seen.text()).isLessThan(400));

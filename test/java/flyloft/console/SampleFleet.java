@@ -133,7 +133,30 @@ public final class SampleFleet {
                 node.host(),
                 node.role.charAt(0) * 10 % 240 + node.number,
                 node.name());
-    send("replace_facts", 5, node, at, values);
+    send("replace_facts", 5, node, at, values.replaceFirst("\\{", "{" + patching(node)));
+  }
+
+  private String patching(Node node) {
+    String update =
+        """
+        {"name": "%s", "arch": "amd64", "current": "%s", "available": "%s", "repo": "%s",
+         "security": %b}""";
+    List<String> updates =
+        List.of(
+                update.formatted("tzdata", "2024b-1", "2025a-1", "stable-updates", false),
+                update.formatted("openssl", "3.0.15-1", "3.0.17-1", "stable-security", true))
+            .subList(0, (node.number + 1) % 3);
+    return """
+        "flyloft_patching": {"schema_version": 2, "status": "ok", "manager": "%s",
+         "last_checked": "%s", "available": %d, "security": %d, "reboot_status": "%s",
+         "packages": %s},"""
+        .formatted(
+            node.role.equals("db") ? "dnf" : "apt",
+            now.minusSeconds(9 * 3600),
+            updates.size(),
+            updates.size() / 2,
+            node.number == 5 ? "required" : "not_required",
+            updates);
   }
 
   private void catalog(Node node, Instant at, int age) {

@@ -32,6 +32,7 @@ public final class SampleSite {
   static {
     SampleFleet.commands(Integer.getInteger("flyloft.days", 1)).forEach(CONSOLE::apply);
     addOddNode();
+    SampleHistory.add(CONSOLE.api, ADMIN.session());
   }
 
   /** A copy of a sample node, with markup in its name, its facts, its titles and its log. */

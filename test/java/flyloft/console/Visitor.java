@@ -31,7 +31,7 @@ import java.util.regex.Pattern;
 public record Visitor(
     Function<Request, Response> console, String session, Map<String, String> headers) {
   private static final Pattern LINK =
-      Pattern.compile("(?:href|(?<!filters\" )hx-get|data-words)=\"/flyloft(/[^\"#]*)");
+      Pattern.compile("(?:href|(?<!filters\" )hx-get|data-words|data-stream)=\"/flyloft(/[^\"#]*)");
   private static final Pattern CSRF = Pattern.compile("name=\"csrf-token\" value=\"(\\w*)\"");
 
   /** A page, or a redirect. */
@@ -57,7 +57,7 @@ public record Visitor(
       return LINK.matcher(html).results().map(each -> unescaped(each.group(1))).toList();
     }
 
-    private static String unescaped(String markup) {
+    static String unescaped(String markup) {
       return markup
           .replace("&lt;", "<")
           .replace("&gt;", ">")

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A node of a sandbox with the real job agent, and the operator who gives it jobs. */
-final class JobNode implements AutoCloseable {
+public final class JobNode implements AutoCloseable {
   static final String USER = System.getProperty("user.name");
 
   final Sandbox sandbox;
@@ -26,7 +26,7 @@ final class JobNode implements AutoCloseable {
   private final ObjectNode allowed = Json.MAPPER.createObjectNode();
   private Process agent;
 
-  JobNode(Sandbox sandbox, String name) throws IOException {
+  public JobNode(Sandbox sandbox, String name) throws IOException {
     this.sandbox = sandbox;
     this.name = name;
     home = sandbox.agentDirectory(name);
@@ -62,7 +62,7 @@ final class JobNode implements AutoCloseable {
         .orElse("");
   }
 
-  static ObjectNode command(String... words) {
+  public static ObjectNode command(String... words) {
     ObjectNode definition = Json.MAPPER.createObjectNode().put("kind", "command").put("user", USER);
     return definition.set("command", Json.MAPPER.valueToTree(words));
   }
@@ -80,7 +80,7 @@ final class JobNode implements AutoCloseable {
     Files.writeString(config, Files.readString(config).split("(?m)^jobs:")[0] + "jobs: " + allowed);
   }
 
-  void offer(String job, ObjectNode definition) throws IOException {
+  public void offer(String job, ObjectNode definition) throws IOException {
     define(job, definition);
     allow(job, definition);
   }
@@ -120,7 +120,7 @@ final class JobNode implements AutoCloseable {
         .withHeader("Authorization", "Bearer " + sandbox.env("ADMIN_TOKEN"));
   }
 
-  JsonNode api(String line, Object body) {
+  public JsonNode api(String line, Object body) {
     Call call =
         body == null ? call(line) : call(line).withBody("application/json", Json.write(body));
     return sandbox.anonymous().at(sandbox.serverUrl(operatorAt)).send(call).orThrow().json();

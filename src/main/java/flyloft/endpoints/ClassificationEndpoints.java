@@ -3,6 +3,7 @@ package flyloft.endpoints;
 import static flyloft.access.Permission.GROUPS_READ;
 import static flyloft.access.Permission.GROUPS_WRITE;
 import static flyloft.access.Permission.NODES_READ;
+import static java.lang.Boolean.TRUE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Call;
@@ -36,13 +37,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What groups come to: their nodes, a node's classification, and the classes there are. */
 final class ClassificationEndpoints {
+  private static final NodeListStore.Filter ACTIVE =
+      new NodeListStore.Filter(
+          "", null, null, States.ACTIVE, NodeListStore.UNREPORTED_AFTER.toSeconds());
+
   private record Previewed(
       @Doc(GroupEndpoints.GROUP) String group,
-      @Doc("A rule to try in place of the group's own.") @Nullable JsonNode rule) {}
+      @Doc("A rule to try in place of the group's own.") @Nullable JsonNode rule,
+      @Doc("Tries the rule as that of a new group below this one.") @Nullable Boolean child) {}
 
   private record Explained(
       @Doc(Scopes.NODE) String name,
@@ -53,6 +61,11 @@ final class ClassificationEndpoints {
   private record Searched(
       @Doc("The environment's name.") String environment,
       @Doc("A part of the class's name.") @Nullable String search) {}
+
+  record GroupNodeCounts(
+      long total,
+      @Doc("Those that are in it only with the rule that is tried.") long joining,
+      @Doc("Those that are in it only without.") long leaving) {}
 
   record InheritedValues(List<GivenValue> values) {}
 
@@ -68,6 +81,10 @@ final class ClassificationEndpoints {
             .applyingLimits()
             .command("group nodes GROUP")
             .lists(Previewed.class, Node.class, ClassificationEndpoints::nodes),
+        Route.of("GET /groups/{group}/node-counts", GROUPS_READ, "Counts a group's active nodes.")
+            .applyingLimits()
+            .command("group count GROUP")
+            .answers(Previewed.class, GroupNodeCounts.class, ClassificationEndpoints::count),
         Route.of("GET /groups/{group}/values", GROUPS_READ, "Shows what a group sets or inherits.")
             .applyingLimits()
             .command("group values GROUP")
@@ -94,18 +111,42 @@ final class ClassificationEndpoints {
                     services.classifier().encAnswers().forget(call.actor(), in.name())));
   }
 
-  private static Page<Node> nodes(Services services, Call call, Previewed in) {
-    GroupRights rights = GroupEndpoints.rights(services, call);
+  private static NodeScope tried(Services services, GroupRights rights, Previewed in) {
+    Group named = rights.readable(in.group);
+    UUID fresh = UUID.randomUUID();
     Group group =
         new GroupChange(null, null, null, null, null, in.rule, Content.EMPTY)
-            .applyTo(rights.readable(in.group));
+            .applyTo(
+                TRUE.equals(in.child) ? Group.blank(fresh, fresh.toString(), named.id()) : named);
     GroupTree tree = rights.tree().with(group);
     tree.ruleOf(group)
         .ifPresent(rule -> services.database().run(db -> RuleSql.checkedScope(db, rule)));
-    NodeScope scope = call.caller().nodes(NODES_READ).and(tree.nodesOf(group));
-    long silence = NodeListStore.UNREPORTED_AFTER.toSeconds();
-    return new NodeListStore(new Rows(services.queries(), scope))
-        .list(new NodeListStore.Filter("", null, null, States.ACTIVE, silence), call.paging());
+    return tree.nodesOf(group);
+  }
+
+  private static NodeListStore readable(Services services, Call call, NodeScope scope) {
+    return new NodeListStore(
+        new Rows(services.queries(), call.caller().nodes(NODES_READ).and(scope)));
+  }
+
+  private static Page<Node> nodes(Services services, Call call, Previewed in) {
+    NodeScope scope = tried(services, GroupEndpoints.rights(services, call), in);
+    return readable(services, call, scope).list(ACTIVE, call.paging());
+  }
+
+  private static GroupNodeCounts count(Services services, Call call, Previewed in) {
+    GroupRights rights = GroupEndpoints.rights(services, call);
+    ToLongFunction<NodeScope> size = scope -> readable(services, call, scope).count(ACTIVE).total();
+    NodeScope tried = tried(services, rights, in);
+    long total = size.applyAsLong(tried);
+    if (TRUE.equals(in.child)) {
+      return new GroupNodeCounts(total, total, 0);
+    } else if (in.rule == null) {
+      return new GroupNodeCounts(total, 0, 0);
+    }
+    NodeScope saved = rights.tree().nodesOf(rights.readable(in.group));
+    long staying = size.applyAsLong(tried.and(saved));
+    return new GroupNodeCounts(total, total - staying, size.applyAsLong(saved) - staying);
   }
 
   private static InheritedValues inherited(Services services, Call call, OneGroup in) {

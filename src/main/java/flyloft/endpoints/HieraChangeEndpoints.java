@@ -75,7 +75,8 @@ final class HieraChangeEndpoints {
   private record Filter(
       @Doc("Only this key's. A grant for some keys needs it.") @Nullable String key,
       @Doc("Only this level's.") @Nullable String level,
-      @Doc("Only this change's.") @Nullable Long version) {}
+      @Doc("Only this change's.") @Nullable Long version,
+      @Doc("Only changes before this version.") @Nullable Long before) {}
 
   private record Back(
       @Doc("The version to go back to.") long version,
@@ -199,7 +200,11 @@ final class HieraChangeEndpoints {
   private static Page<HieraRevision> history(Services services, Call call, Filter in) {
     requireOn(call, HIERA_READ, in.key);
     Paging paging = call.paging();
-    Cursor last = paging.after(Cursor::read, new Cursor(Long.MAX_VALUE, Address.ofKey("")));
+    // Every address sorts after this one, so the page begins with all of that version.
+    Cursor first =
+        new Cursor(
+            in.before == null ? Long.MAX_VALUE : Math.max(in.before, 1) - 1, Address.ofKey(""));
+    Cursor last = paging.after(Cursor::read, first);
     History.Filter filter = new History.Filter(in.key, in.level, in.version);
     return paging.page(
         services.hiera().history().list(filter, last.version, last.address, paging.rows()).stream()

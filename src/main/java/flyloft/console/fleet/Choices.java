@@ -8,20 +8,23 @@ import java.util.List;
 import java.util.Map;
 
 /** Filters that several of the fleet's pages have. */
-final class Choices {
+public final class Choices {
   private static final int MOST_GROUPS = 200;
 
   private Choices() {}
 
-  static Field environment(Visit visit) {
+  /** Those that the visitor's nodes have run in. */
+  public static List<String> environments(Visit visit) {
     String query = "environments { order by name }";
     JsonNode answer =
         visit.tallyIfLimited(
             Url.of("/query").with("query", query),
             () -> visit.api().post(Url.of("/query"), Map.of("query", query)));
-    List<String> names =
-        answer.path("rows").valueStream().map(row -> row.path("name").asText()).toList();
-    return Field.select("environment", "Environment", names).orNone("Any");
+    return answer.path("rows").valueStream().map(row -> row.path("name").asText()).toList();
+  }
+
+  static Field environment(Visit visit) {
+    return Field.select("environment", "Environment", environments(visit)).orNone("Any");
   }
 
   /** Among too many to choose from, one is typed. */
@@ -35,7 +38,7 @@ final class Choices {
         : Field.select("group", "Group", names).orNone("Any");
   }
 
-  static Field rule() {
+  public static Field rule() {
     return Field.text("rule", "Where a fact is").example("os.family = Debian");
   }
 }

@@ -46,7 +46,7 @@ public final class FactPages {
   }
 
   /** Every dotted path that one node's value of each fact has. */
-  static List<JsonNode> paths(Visit visit) {
+  public static List<JsonNode> paths(Visit visit) {
     Url examples = Url.of("/fact-examples");
     return Leaves.of(
         visit.tallyIfLimited(examples, () -> Leaves.byName(visit.api().all(examples))));

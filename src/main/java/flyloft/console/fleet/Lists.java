@@ -9,11 +9,11 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** Searches and pages what the API gives all at once. */
-final class Lists {
+public final class Lists {
   private Lists() {}
 
   /** The rows whose words hold the visit's {@code search}, in any case. */
-  static List<JsonNode> matching(
+  public static List<JsonNode> matching(
       Visit visit, List<JsonNode> rows, Function<JsonNode, String> words) {
     String search = visit.text("search").toLowerCase(Locale.ROOT);
     return rows.stream()
@@ -22,7 +22,7 @@ final class Lists {
   }
 
   /** In the form of the API's pages, with the number of rows before it as the cursor. */
-  static JsonNode page(Visit visit, List<JsonNode> rows, int size) {
+  public static JsonNode page(Visit visit, List<JsonNode> rows, int size) {
     String cursor = visit.text("cursor");
     int from = Math.min(rows.size(), cursor.matches("\\d{1,9}") ? Integer.parseInt(cursor) : 0);
     int to = Math.min(rows.size(), from + size);

@@ -52,6 +52,8 @@ public record NodeFrame(Visit visit, JsonNode node) {
             .add("Classification", url("/classification"), GROUPS_READ)
             .add("Hiera", url("/hiera"), HIERA_READ)
             .add("Cache", url("/cache"), CACHE_READ)
+            .add("Patching", url("/patching"))
+            .add("Compliance", url("/compliance"))
             .done();
     return View.of(name(), tabs, each(content))
         .under("Nodes", Url.of("/nodes"))

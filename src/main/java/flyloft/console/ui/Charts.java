@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /** Charts, drawn on the server. Each has its numbers as text too. */
@@ -50,14 +51,21 @@ public final class Charts {
 
   /** Side by side, with a legend that has each part's sum. */
   public static DomContent columns(List<Column> columns) {
+    return columns(
+        columns, (one, other) -> new Part(one.name, one.amount + other.amount, one.tone));
+  }
+
+  /** For amounts that stand at some time, and do not add up. The legend has the last. */
+  public static DomContent levels(List<Column> columns) {
+    return columns(columns, (earlier, later) -> later);
+  }
+
+  private static DomContent columns(List<Column> columns, BinaryOperator<Part> inLegend) {
     long most = columns.stream().mapToLong(Column::total).max().orElse(0);
     Map<String, Part> sums = new LinkedHashMap<>();
     for (Column column : columns) {
       for (Part part : column.parts) {
-        sums.merge(
-            part.name,
-            part,
-            (one, other) -> new Part(one.name, one.amount + other.amount, one.tone));
+        sums.merge(part.name, part, inLegend);
       }
     }
     return div(

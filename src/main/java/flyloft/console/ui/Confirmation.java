@@ -1,6 +1,5 @@
 package flyloft.console.ui;
 
-import static j2html.TagCreator.button;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.li;
 import static j2html.TagCreator.text;
@@ -44,6 +43,6 @@ public record Confirmation(String question, List<DomContent> effects, String ver
         Form.of(visit)
             .add(ul(each(effects, effect -> li(effect))).withClass("effects"))
             .cancel(back)
-            .done(button(verb).withClass("primary danger")));
+            .destroy(verb));
   }
 }

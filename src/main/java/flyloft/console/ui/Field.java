@@ -36,6 +36,7 @@ public final class Field {
   private final Map<String, String> attributes = new LinkedHashMap<>();
   private List<String> values = List.of();
   private String hint = "";
+  private boolean secret;
 
   private Field(Kind kind, String name, String caption, Map<String, String> options) {
     this.kind = kind;
@@ -53,9 +54,11 @@ public final class Field {
         .attr("spellcheck", "false");
   }
 
-  /** What was typed is never sent back. */
   public static Field password(String name, String label) {
-    return text(name, label).attr("type", "password").attr("autocomplete", "new-password");
+    return text(name, label)
+        .attr("type", "password")
+        .attr("autocomplete", "new-password")
+        .unechoed();
   }
 
   /** For code or data. */
@@ -118,6 +121,12 @@ public final class Field {
     return attr("placeholder", words);
   }
 
+  /** What was typed is never sent back. */
+  public Field unechoed() {
+    secret = true;
+    return attr("autocomplete", attributes.getOrDefault("autocomplete", "off"));
+  }
+
   public Field required() {
     return attr("required", "");
   }
@@ -133,7 +142,7 @@ public final class Field {
   }
 
   boolean isSecret() {
-    return "password".equals(attributes.get("type"));
+    return secret;
   }
 
   /** {@code error} is empty unless the field was refused. */

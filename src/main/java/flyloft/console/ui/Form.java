@@ -60,14 +60,19 @@ public final class Form {
 
   public Form add(Field... fields) {
     for (Field field : fields) {
-      if (posted && !field.isSecret()) {
-        field.values(visit.given().all(field.name()));
-      }
-      boolean named = unplaced.contains("'" + field.name() + "'");
-      parts.add(field.render(named ? unplaced : ""));
-      unplaced = named ? "" : unplaced;
+      parts.add(part(field));
     }
     return this;
+  }
+
+  /** A field of this form, for the caller to put inside something that it adds. */
+  public DomContent part(Field field) {
+    if (posted && !field.isSecret()) {
+      field.values(visit.given().all(field.name()));
+    }
+    String error = unplaced.contains("'" + field.name() + "'") ? unplaced : "";
+    unplaced = error.isEmpty() ? unplaced : "";
+    return field.render(error);
   }
 
   public Form add(DomContent content) {
@@ -99,7 +104,12 @@ public final class Form {
     return done(button(label).withClass("primary"));
   }
 
-  FormTag done(DomContent first) {
+  /** For a destructive action, of which the form has said what it will touch. */
+  public FormTag destroy(String label) {
+    return done(button(label).withClass("primary danger"));
+  }
+
+  private FormTag done(DomContent first) {
     return posting(visit, action)
         .with(Ui.when(!unplaced.isEmpty(), () -> Ui.alert(Tone.BAD, unplaced)))
         .with(parts)

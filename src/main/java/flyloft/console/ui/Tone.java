@@ -5,10 +5,12 @@ import java.util.stream.Stream;
 
 /** The meaning of a colour. A word always goes with it. */
 public enum Tone {
-  GOOD("unchanged success succeeded signed valid active up hit done passed compliant added"),
-  INFO("changed running notice"),
-  WARN("noop requested pending waiting queued warning expiring miss skipped"),
-  BAD("failed failure error err crit alert emerg revoked expired down lost removed"),
+  GOOD(
+      "unchanged success succeeded signed valid active up hit done passed compliant added finished deployed pass current updated"),
+  INFO("changed running notice deploying building switching updates"),
+  WARN("noop requested pending waiting queued warning expiring miss skipped offline warn medium"),
+  BAD(
+      "failed failure error err crit alert emerg revoked expired down lost removed timeout refused fail high security"),
   PLAIN("");
 
   private final String states;

@@ -21,6 +21,9 @@ import java.util.function.Consumer;
 
 /** The API, called in this process as one caller. A refusal is thrown as a {@link Problem}. */
 public record ApiCalls(Api<?> api, Client client) {
+  /** As a version: whatever is there may be overwritten. */
+  public static final String ANY_VERSION = "*";
+
   public JsonNode get(Url endpoint) {
     return json(respond(endpoint, Map.of()));
   }
@@ -71,7 +74,7 @@ public record ApiCalls(Api<?> api, Client client) {
   public JsonNode send(String method, Url endpoint, Object body, String version) {
     Map<String, String> headers = new HashMap<>(Map.of("content-type", "application/json"));
     if (!version.isEmpty()) {
-      headers.put("if-match", "\"" + version + "\"");
+      headers.put("if-match", version.equals(ANY_VERSION) ? version : "\"" + version + "\"");
     }
     return json(call(method, endpoint, headers, Json.write(body)));
   }
