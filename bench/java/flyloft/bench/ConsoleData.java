@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import flyloft.api.Api;
+import flyloft.console.SampleWork;
 import flyloft.sandbox.Call;
 import flyloft.sandbox.Sandbox;
 
@@ -12,7 +13,10 @@ final class ConsoleData {
   private ConsoleData() {}
 
   static void add(Sandbox sandbox) {
-    send(sandbox, "POST /groups", "{'name': 'web', 'rule': 'name ~ ^web'}");
+    for (String request : SampleWork.requests()) {
+      String[] parts = request.split(" ", 3);
+      send(sandbox, parts[0] + " " + parts[1], parts[2].getBytes(UTF_8));
+    }
     send(sandbox, "PUT /hiera/value", "{'level': 'common', 'key': 'bench::size', 'value': 1}");
     send(sandbox, "PUT /job-definitions/puppet", "{'kind': 'puppet', 'user': 'root'}");
   }
@@ -30,10 +34,12 @@ final class ConsoleData {
   }
 
   private static JsonNode send(Sandbox sandbox, String line, String body) {
+    return send(sandbox, line, body.replace('\'', '"').getBytes(UTF_8));
+  }
+
+  private static JsonNode send(Sandbox sandbox, String line, byte[] body) {
     String[] parts = line.split(" ");
-    Call call =
-        Call.of(parts[0], Api.ROOT + parts[1])
-            .withBody("application/json", body.replace('\'', '"').getBytes(UTF_8));
+    Call call = Call.of(parts[0], Api.ROOT + parts[1]).withBody("application/json", body);
     return sandbox.admin().send(call).orThrow().json();
   }
 }

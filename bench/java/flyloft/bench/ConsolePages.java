@@ -10,6 +10,7 @@ import flyloft.sandbox.Call;
 import flyloft.sandbox.Connection;
 import flyloft.sandbox.Reply;
 import flyloft.sandbox.Sandbox;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,7 @@ final class ConsolePages implements Callable<Integer> {
   private int users;
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws IOException, InterruptedException {
     Sandbox sandbox = stacks.start("console");
     CopiedFleet fleet = new CopiedFleet(sandbox);
     ConsoleData.add(sandbox);

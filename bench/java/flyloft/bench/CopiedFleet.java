@@ -1,11 +1,13 @@
 package flyloft.bench;
 
+import flyloft.console.SampleFleet;
 import flyloft.sandbox.Sandbox;
+import java.io.IOException;
 import java.time.Instant;
 
 /**
- * A few generated nodes that were really sent, and copies of their rows under other names: facts,
- * reports and events, but not catalogs. Sending 20,000 would take a quarter of an hour.
+ * The sample and generated nodes that were really sent, and copies of their rows under other names:
+ * facts, reports and events, but not catalogs. Sending 20,000 would take a quarter of an hour.
  */
 final class CopiedFleet {
   static final int ORIGINALS = 200;
@@ -44,14 +46,17 @@ final class CopiedFleet {
   private final Sandbox sandbox;
   private int copies = 1;
 
-  CopiedFleet(Sandbox sandbox) throws InterruptedException {
+  CopiedFleet(Sandbox sandbox) throws IOException, InterruptedException {
     this.sandbox = sandbox;
-    Fleet fleet = new Fleet(1, ORIGINALS, Instant.now());
+    SampleFleet.main(new String[] {sandbox.env("PDB_PLAIN_URL")});
+    int generated =
+        ORIGINALS - Integer.parseInt(Writes.sql(sandbox, "SELECT count(*) FROM flyloft.node"));
+    Fleet fleet = new Fleet(1, generated, Instant.now());
     try (PdbClient client = new PdbClient(sandbox)) {
-      new Load("Nodes", ORIGINALS, PdbClient.CLIENTS, node -> client.sendRun(fleet, node, 1 - RUNS))
+      new Load("Nodes", generated, PdbClient.CLIENTS, node -> client.sendRun(fleet, node, 1 - RUNS))
           .run();
       for (int run = 2 - RUNS; run <= 0; run++) {
-        new Ingest(sandbox, client).sendReports(fleet, 0, ORIGINALS, run);
+        new Ingest(sandbox, client).sendReports(fleet, 0, generated, run);
       }
     }
   }

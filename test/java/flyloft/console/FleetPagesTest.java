@@ -85,6 +85,14 @@ class FleetPagesTest {
   }
 
   @Test
+  void aNodesGroupsAndHieraAreExplained() {
+    assertThat(ADMIN.get("/nodes/web01.sample.test/classification").ok())
+        .containsSubsequence("Web servers", "os.family = Debian", "tier", "front", "Web servers");
+    assertThat(ADMIN.get("/nodes/web01.sample.test/hiera?key=nginx::workers").ok())
+        .contains("Value 8", "role/web used 8", "common overridden 2");
+  }
+
+  @Test
   void aFactsValuesAreChartedAndLeadToTheirNodes() {
     Seen chart = ADMIN.get(link(ADMIN.get("/facts?search=os.na"), "/facts/values\\?fact=os.name"));
 
