@@ -9,6 +9,7 @@ import static j2html.TagCreator.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import flyloft.console.editors.RuleEditor;
 import flyloft.console.ui.Field;
 import flyloft.console.ui.Filters;
 import flyloft.console.ui.Properties;
@@ -64,7 +65,7 @@ public final class NodeExplainPages {
                     group ->
                         group.path("pinned").asBoolean()
                             ? text("Pinned")
-                            : Ui.value(group.path("rule")))
+                            : RuleEditor.shown(group.path("rule")))
                 .styled("long")
                 .column("What the rule saw", NodeExplainPages::seen)
                 .styled("long")
