@@ -10,6 +10,11 @@ AllCops:
 Metrics/AbcSize:
   Max: 30
 
+# Puppet's types and providers are classes in the form of blocks.
+Metrics/BlockLength:
+  Exclude:
+    - module/lib/puppet/{type,provider}/**/*
+
 Metrics/MethodLength:
   Max: 20
 
