@@ -127,4 +127,17 @@ abstract class NodeSecretRuns {
     assertThat(hit.cacheVerdict()).isEqualTo("hit");
     assertThat(ciphertext(hit)).isNotEqualTo(before).isEqualTo(ciphertext(node.askPuppet()));
   }
+
+  @Test
+  void theModulesClassesAreCacheable() {
+    String manifest =
+        """
+        class { 'flyloft::server': source => '/srv/jars', encryption_key => flyloft::secret('key') }
+        class { 'flyloft::deploy': remote => '/srv/control.git' }
+        class { 'flyloft::agent': servers => ['https://localhost:8140'] }
+        """;
+    Scratch node = withModule("classes", "scratch", manifest);
+    assertThat(node.ask().orThrow().cacheVerdict()).isEqualTo("miss; reason=new");
+    assertThat(node.ask().cacheVerdict()).isEqualTo("hit");
+  }
 }
