@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-Puppet::Type.type(:flyloft_platform_lock).provide(:native) do # rubocop:disable Metrics/BlockLength
+Puppet::Type.type(:flyloft_platform_lock).provide(:native) do
   desc "Uses the system's own package manager and its locks."
 
   def drift(property)
