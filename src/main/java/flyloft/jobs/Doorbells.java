@@ -24,6 +24,7 @@ final class Doorbells {
   private final String server;
   private final ConcurrentMap<String, Bell> connected = new ConcurrentHashMap<>();
   private final Set<String> unsaved = ConcurrentHashMap.newKeySet();
+  private final Set<String> answers = ConcurrentHashMap.newKeySet();
   private final ConcurrentMap<String, Long> rungAt = new ConcurrentHashMap<>();
 
   private final class Bell extends EventStream {
@@ -70,8 +71,9 @@ final class Doorbells {
     return bell;
   }
 
+  /** Once its claim has ended. */
   void answered(String certname) {
-    rungAt.remove(certname);
+    answers.add(certname);
   }
 
   int connected() {
@@ -81,6 +83,11 @@ final class Doorbells {
   /** Called by one thread. */
   void tick() {
     save();
+    // Before the query, which may miss a claim that ends meanwhile and so ring that agent in vain.
+    for (String certname : List.copyOf(answers)) {
+      answers.remove(certname);
+      rungAt.remove(certname);
+    }
     if (connected.isEmpty()) {
       return;
     }

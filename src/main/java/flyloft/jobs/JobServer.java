@@ -79,8 +79,11 @@ public final class JobServer implements AutoCloseable {
     }
     if (line.equals("POST " + ROOT + "/claims")) {
       UUID process = token(body(request, Claim.class).process());
-      doorbells.answered(certname);
-      return Response.json(200, Stored.tree(inTurn(() -> claims.claim(certname, process))));
+      try {
+        return Response.json(200, Stored.tree(inTurn(() -> claims.claim(certname, process))));
+      } finally {
+        doorbells.answered(certname);
+      }
     }
     String runs = "POST " + ROOT + "/runs/";
     if (line.startsWith(runs)) {
