@@ -50,9 +50,11 @@
 (defn compilers ^Compilers [jruby-service]
   (reify Compilers
     (whileIdle [_ patience work]
-      (let [pool (jruby-puppet/get-pool-context jruby-service)]
+      (let [pool (jruby-puppet/get-pool-context jruby-service)
+            ;; The host's metrics accept a lock for no other reason.
+            reason {:type :master-code-sync :lock-request-id (str (java.util.UUID/randomUUID))}]
         (try
-          (jruby-core/with-lock-with-timeout pool (.toMillis patience) :flyloft-deploy (.run work))
+          (jruby-core/with-lock-with-timeout pool (.toMillis patience) reason (.run work))
           true
           (catch TimeoutException _ false))))
     (flush [_ environment] (jruby-puppet/mark-environment-expired! jruby-service environment))))
