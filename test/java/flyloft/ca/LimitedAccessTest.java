@@ -27,7 +27,9 @@ class LimitedAccessTest extends CommandFixture {
   private final TestApi api =
       new TestApi(
           Settings.parse(
-              hocon("puppetdb.allow-read: [board.test], secrets.compilers: [old.test]")));
+              hocon(
+                  "puppetdb.allow-read: [board.test], secrets.compilers: [old.test],"
+                      + " deploy.allow: [code.test]")));
 
   private final Sender web =
       api.user("web", "certificates:read" + RULE, "certificates:write" + RULE);
@@ -145,6 +147,7 @@ class LimitedAccessTest extends CommandFixture {
             "proxy.test",
             "board.test",
             "old.test",
+            "code.test",
             "portal.test",
             "deploy.test",
             "a.ops.test",

@@ -190,6 +190,7 @@ public record CertificateAccess(Settings settings, Optional<Administration> runn
     return settings.texts("puppetdb.allow").contains(name)
         || settings.texts("puppetdb.allow-read").contains(name)
         || settings.texts("secrets.compilers").contains(name)
+        || settings.texts("deploy.allow").contains(name)
         || administration().terms().get().singlesOut(name);
   }
 
