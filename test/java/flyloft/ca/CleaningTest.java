@@ -69,6 +69,11 @@ class CleaningTest extends CaFixture {
         "rules",
         List.of(
             rule("/puppet-ca/v1/certificate_status", List.of("/cloudbolt.*$/", "portal.test")),
+            Map.of(
+                "match-request",
+                Map.of("path", "/puppet-ca/v1/certificate_status", "method", List.of("get")),
+                "allow",
+                "/^web/"),
             rule("/puppet/v3/file_content", "/^web/")));
     server.startQuickly();
     List<String> names = List.of("cloudbolt1", "not-cloudbolt.test", "portal.test", "web1.test");

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,13 +52,18 @@ public record StockSettings(
   private List<String> administratorPatterns() {
     return value("authorization", "rules").stream()
         .flatMap(rules -> rules instanceof Collection<?> list ? list.stream() : Stream.empty())
-        .filter(
-            rule ->
-                rule instanceof Map<?, ?> block
-                    && String.valueOf(block.get("match-request")).contains("certificate_status"))
+        .filter(StockSettings::letsStatusesChange)
         .flatMap(rule -> namesIn(rule, false))
         .filter(name -> name.matches("/.*/"))
         .toList();
+  }
+
+  // A rule that names no method takes them all.
+  private static boolean letsStatusesChange(Object rule) {
+    return rule instanceof Map<?, ?> block
+        && block.get("match-request") instanceof Map<?, ?> match
+        && String.valueOf(match.get("path")).contains("certificate_status")
+        && Objects.toString(match.get("method"), "put").matches("(?i).*(put|delete).*");
   }
 
   private static boolean isAdministrators(List<String> patterns, String name) {
