@@ -9,8 +9,7 @@ import java.util.List;
  * The block flyloft.stagehand.
  *
  * @param encAllow may call the ENC without credentials
- * @param revealTo users. It is no permission, so that neither {@code *} nor any change through the
- *     API can read a secret back.
+ * @param revealTo users. It is no permission, so that {@code *} alone reads no secret back.
  */
 record StagehandSettings(
     boolean enabled, AddressRanges encAllow, List<String> revealTo, boolean revealToEncAllow) {
