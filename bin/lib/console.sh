@@ -7,8 +7,9 @@ plain_console_port() { echo $((PORT + 9)); }
 
 # admin_api METHOD PATH JSON
 admin_api() {
-  server_curl "/flyloft/api/v1$2" -X "$1" -H 'Content-Type: application/json' -d @- \
-    --cert "$DIR/admin/cert.pem" --key "$DIR/admin/key.pem" <<<"$3" >/dev/null
+  local answer
+  answer=$(server_curl "/flyloft/api/v1$2" -X "$1" -H 'Content-Type: application/json' -d @- \
+    --cert "$DIR/admin/cert.pem" --key "$DIR/admin/key.pem" <<<"$3" 2>&1) || die "$1 $2 was refused: $answer"
 }
 
 show_console() {
