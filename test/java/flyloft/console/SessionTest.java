@@ -64,6 +64,14 @@ class SessionTest {
         .isEqualTo(403);
   }
 
+  @Test
+  void anotherHostCannotPlantASessionInsideItsOwnCookie() {
+    String session = "__Host-flyloft-session=" + ONE.user("eve").session();
+
+    assertThat(stranger.with("cookie", "a=1; " + session).get("/views").status()).isEqualTo(200);
+    assertThat(stranger.with("cookie", "a=1," + session).get("/").next()).isEqualTo("/sign-in");
+  }
+
   @ParameterizedTest
   @CsvSource({"https://example.test/flyloft/", "//example.test/flyloft/", "/flyloft/%0D%0AX:1"})
   void aSignInLeadsOnlyToTheConsole(String next) {

@@ -27,7 +27,7 @@ public record BrowserSignIn(
   // With this prefix, no other host in the domain can plant the cookie.
   private static final String COOKIE = "__Host-flyloft-sign-in";
   private static final Pattern SENT_COOKIE =
-      Pattern.compile("(?:^|[;,])\\s*" + COOKIE + "=([\\w-]{1,1000})");
+      Pattern.compile("(?:^|;)\\s*" + COOKIE + "=([\\w-]{1,1000})");
   private static final Pattern SENT_NOTE = Pattern.compile(SENT_COOKIE + "\\.(\\p{XDigit}+)");
   // A provider that hangs must not take the threads that serve agents.
   private static final Gate CALLS = new Gate(8, 8);

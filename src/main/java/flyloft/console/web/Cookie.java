@@ -18,7 +18,8 @@ public enum Cookie {
 
   Cookie(String label) {
     this.label = label;
-    sent = Pattern.compile("(?:^|[;,])\\s*" + label + "=([\\w-]{1,3000})");
+    // Not after a comma, which the value of any other host's cookie may hold.
+    sent = Pattern.compile("(?:^|;)\\s*" + label + "=([\\w-]{1,3000})");
   }
 
   public Optional<String> in(Request request) {
