@@ -56,7 +56,7 @@ class ApiIT {
   @Test
   void theOpenRulesLeadToNoOtherService() {
     for (String root : List.of(Api.ROOT + "/@/@/@", "/pdb/@")) {
-      for (String up : List.of("..", "%2e%2E", ".%2e", "..;x", "%252e%252e")) {
+      for (String up : List.of("..", "%2e%2E", ".%2e", "..;x", "%252e%252e", "%u002e%u002E")) {
         for (String other :
             List.of("/flyloft/metrics", "/metrics/v2/list", "/puppet/v3/environments")) {
           String target = root.replace("@", up) + other;
