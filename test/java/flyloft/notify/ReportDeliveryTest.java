@@ -245,7 +245,7 @@ class ReportDeliveryTest extends NotifyFixture {
     assertThat(site.state("wary").lastFailure()).contains("certification path");
     assertThat(site.state("reporturl").origin()).isEqualTo(mock.url(""));
     Post post = mock.accepted.stream().filter(it -> it.target().equals("/upload")).findAny().get();
-    assertThat(post.header("Content-Type")).isEqualTo("application/x-yaml");
+    assertThat(post.header("Content-Type")).isEqualTo("application/x-yaml; charset=UTF-8");
     assertThat(post.header("Authorization")).isEqualTo(Target.basicAuth("ann:p%40ss"));
     assertThat(post.body())
         .startsWith("--- !ruby/object:Puppet::Transaction::Report\nhost: a\n")

@@ -33,6 +33,8 @@ import org.slf4j.LoggerFactory;
  * stops reading or answers without end. Its threads end once it has been collected.
  */
 final class Courier implements Destination {
+  // Puppet Server adds the charset to what its processor asks for.
+  private static final String YAML = "application/x-yaml; charset=UTF-8";
   private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
   private static final Set<Integer> REFUSALS = Set.of(400, 409, 413, 422);
   private static final Set<Integer> PERHAPS_ITS_OWN = Set.of(404, 500);
@@ -85,7 +87,7 @@ final class Courier implements Destination {
         HttpRequest.newBuilder(target.url())
             .POST(HttpRequest.BodyPublishers.ofByteArray(body))
             .header("User-Agent", "Flyloft")
-            .header("Content-Type", yaml ? "application/x-yaml" : "application/json")
+            .header("Content-Type", yaml ? YAML : "application/json")
             .header("webhook-id", id)
             .header("webhook-timestamp", Long.toString(now));
     target.signer().ifPresent(it -> request.header("webhook-signature", it.sign(id, now, body)));
