@@ -56,7 +56,9 @@ class ServerClassIT {
   static void installPuppetServer() {
     root = new ThrowawayRoot("puppetserver", "postgresql");
     applies = new Applies(root);
-    root.offer("git", "openssh-client", "r10k");
+    root.offer("git", "openssh-client", "r10k", "procps");
+    // Puppet's base provider of services works only where there is a kill program.
+    root.run("apt-get", "-qq", "install", "--no-install-recommends", "procps").orThrow();
     root.copy(Sandbox.ROOT.resolve("target/plugins"), "/srv/jars");
     root.copy(Sandbox.ROOT.resolve("test/resources/flyloft/module/unit"), "/srv/unit");
     root.shell(
