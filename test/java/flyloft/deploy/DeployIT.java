@@ -114,8 +114,8 @@ class DeployIT {
     assertThat(deploy().orThrow().output()).contains("production: deployed");
     for (int server = 1; server <= 2; server++) {
       assertThat(catalog("app" + server + ".example.test", server).text()).contains("release 1");
+      catalog("other" + server + ".example.test", server);
     }
-    catalog("other.example.test", 1);
 
     String commit = control.commit("production", APP, "class app { notify { 'release 2': } }");
     JsonNode job =
@@ -123,12 +123,14 @@ class DeployIT {
 
     assertThat(job.at("/results/0/deployed_sha").asText()).as("%s", job).isEqualTo(commit);
     assertThat(agentRun(2)).contains("Notify[release 2]");
-    assertThat(catalog("app1.example.test", 1))
-        .satisfies(reply -> assertThat(reply.cacheVerdict()).isEqualTo("miss; reason=code"))
-        .satisfies(reply -> assertThat(reply.text()).contains("release 2"));
-    assertThat(catalog("app1.example.test", 2).cacheVerdict()).isEqualTo("hit");
-    assertThat(catalog("other.example.test", 1).cacheVerdict()).isEqualTo("hit");
-    assertThat(catalog("other.example.test", 2).cacheVerdict()).isEqualTo("hit");
+    // Their paths for code differ, so they share no catalogs.
+    for (int server = 1; server <= 2; server++) {
+      assertThat(catalog("app" + server + ".example.test", server))
+          .satisfies(reply -> assertThat(reply.cacheVerdict()).isEqualTo("miss; reason=code"))
+          .satisfies(reply -> assertThat(reply.text()).contains("release 2"));
+      Reply unchanged = catalog("other" + server + ".example.test", server);
+      assertThat(unchanged.cacheVerdict()).isEqualTo("hit");
+    }
   }
 
   @Test
