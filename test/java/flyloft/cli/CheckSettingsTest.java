@@ -14,6 +14,7 @@ class CheckSettingsTest {
   @CsvSource({
     "catalog-cache.ttl: 12h, 0, No mistake",
     "catalog-cache.tll: 12h, 1, no such setting",
+    "deploy.webhook-secret: short, 1, characters or more",
     "catalog-cache.ttl: 12, 1, with a unit"
   })
   void aFileOfAnyNameIsChecked(String line, String status, String message, @TempDir Path directory)

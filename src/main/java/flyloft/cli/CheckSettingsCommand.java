@@ -4,6 +4,7 @@ import flyloft.access.AccessSettings;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.UpkeepSettings;
 import flyloft.config.Settings;
+import flyloft.deploy.DeploySettings;
 import flyloft.impact.ImpactSettings;
 import flyloft.inventory.InventorySettings;
 import flyloft.jobs.JobSettings;
@@ -29,6 +30,7 @@ final class CheckSettingsCommand implements Callable<Integer> {
     AccessSettings.from(settings);
     CacheSettings.from(settings);
     UpkeepSettings.from(settings);
+    DeploySettings.from(settings);
     ImpactSettings.from(settings);
     InventorySettings.from(settings);
     JobSettings.from(settings);
