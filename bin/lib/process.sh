@@ -55,7 +55,8 @@ await() {
   local name=$1 deadline=$((SECONDS + START_TIMEOUT))
   shift
   until "$@"; do
-    is_running "$name" || die_with_log "$name" "stopped"
+    # A process has no command line for a moment, each time that it becomes another program.
+    is_running "$name" || { sleep 0.5 && is_running "$name"; } || die_with_log "$name" "stopped"
     # Puppet Server 8 stays alive after some failures of its main thread.
     if grep -q '^Exception in thread "main"' < <(new_log_lines "$name"); then die_with_log "$name" "failed"; fi
     ((SECONDS < deadline)) || die_with_log "$name" "was not ready after $START_TIMEOUT s"
