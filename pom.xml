@@ -269,6 +269,11 @@
       <resource>
         <directory>src/clojure</directory>
       </resource>
+      <!-- What `puppetserver flyloft enable` writes. -->
+      <resource>
+        <directory>puppetserver-config</directory>
+        <targetPath>flyloft/puppetserver-config</targetPath>
+      </resource>
     </resources>
     <testResources>
       <testResource>

@@ -1,0 +1,150 @@
+package flyloft.wiring;
+
+import flyloft.audit.Actor;
+import flyloft.ca.Ca;
+import flyloft.ca.CaSettings;
+import flyloft.ca.authority.Space;
+import flyloft.ca.cadir.Cadir;
+import flyloft.ca.cadir.Retirement;
+import flyloft.config.Settings;
+import flyloft.db.Database;
+import flyloft.db.Server;
+import flyloft.http.Problem;
+import flyloft.puppet.SavedSettings;
+import flyloft.secrets.Keyring;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.interfaces.RSAKey;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Exports Flyloft's CA to where the stock one looks. Without that, the stock CA would not start, or
+ * would make a new CA that no agent trusts.
+ *
+ * @param path the cadir
+ * @param server the owner and group that the server runs as
+ */
+record CaReturn(Settings settings, Path path, Ownership server) implements Change {
+  /** Adds the export to the plan if one is needed, and refuses if it could not be made. */
+  static void prepare(Layout layout, Plan plan) throws IOException {
+    Settings settings = Settings.load(layout.confd());
+    // A server says where its cadir is only once a start has succeeded.
+    Optional<Cadir> known = SavedSettings.read(settings).map(Cadir::of);
+    Cadir cadir = known.orElse(Cadir.in(layout.local(layout.conf().resolve("ca"))));
+    // Each start of Flyloft's CA retires a whole cadir, so it has not run since this was written.
+    if (cadir.missing().isEmpty()) {
+      return;
+    }
+    Path directory = cadir.directory();
+    Optional<Path> missing = missingData(settings);
+    if (missing.isPresent()) {
+      if (known.isPresent() || Retirement.isRetired(cadir)) {
+        throw refusal(missing.get() + " is missing");
+      }
+      return;
+    }
+    if (!cadir.equals(Cadir.in(directory)) || !directory.startsWith(layout.root())) {
+      throw refusal(
+          "its files do not all lie in one directory under "
+              + layout.root()
+              + ". Use `ca export`, and move them to where puppet.conf has them");
+    }
+    if (checkDatabase(settings, cadir, plan)) {
+      if (known.isEmpty()) {
+        plan.note("If puppet.conf names a cadir other than " + directory + ", move the CA there.");
+      }
+      plan.add(
+          new CaReturn(
+              settings,
+              Files.exists(directory) ? directory.toRealPath() : directory,
+              Ownership.of(layout.local(layout.data()))));
+    }
+  }
+
+  /** Opening the database would make these anew, and for root. */
+  private static Optional<Path> missingData(Settings settings) {
+    Path dataDir = settings.path("data-dir");
+    Path key =
+        settings.optionalPath("encryption.key-file").orElse(dataDir.resolve("encryption.key"));
+    return (settings.has("database.url")
+            ? Stream.of(key)
+            : Stream.of(key, dataDir.resolve("postgres")))
+        .filter(file -> Files.notExists(file))
+        .findFirst();
+  }
+
+  /** Returns whether there is a CA to export. */
+  private static boolean checkDatabase(Settings settings, Cadir cadir, Plan plan) {
+    List<Server> servers;
+    Optional<Space> space;
+    try (Database database = Database.visit(settings)) {
+      servers = Server.all(database);
+      space = open(settings, database).authorities().current().findSpace(Space.AGENTS);
+    } catch (RuntimeException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+    if (space.isEmpty()) {
+      if (cadir.isAbsent()) {
+        return false;
+      }
+      throw refusal("the database has none. Check flyloft.database.url");
+    }
+    String running =
+        servers.stream().filter(Server::up).map(Server::name).collect(Collectors.joining(", "));
+    if (!running.isEmpty()) {
+      throw refusal("it would miss what is signed later. First stop Puppet Server on " + running);
+    }
+    if (!(space.get().issuer().requireSigner().key() instanceof RSAKey)) {
+      throw refusal("it has an ECDSA key, and a stock server signs with RSA only");
+    }
+    if (servers.size() > 1) {
+      plan.note("Only one server may run the stock CA. Switch it off in the others' ca.cfg.");
+    }
+    return true;
+  }
+
+  private static Problem refusal(String cause) {
+    return Problem.invalid("Nothing was changed, as the CA cannot be exported: " + cause);
+  }
+
+  private static Ca open(Settings settings, Database database) {
+    return Ca.open(CaSettings.from(settings), database, Keyring.open(settings, database));
+  }
+
+  @Override
+  public List<String> preview() {
+    return List.of("Would export the CA to " + path);
+  }
+
+  @Override
+  public String apply(String backupSuffix) throws IOException {
+    Path backup = Path.of(path + backupSuffix);
+    boolean replaces = Files.exists(path);
+    List<String> leftOut;
+    if (replaces) {
+      Files.move(path, backup);
+    }
+    try (Database database = Database.visit(settings)) {
+      leftOut = open(settings, database).export().run(Actor.atTerminal(), Space.AGENTS, path);
+    } finally {
+      if (replaces && !Files.exists(path)) {
+        Files.move(backup, path);
+      }
+    }
+    try (Stream<Path> files = Files.walk(path)) {
+      // The directory last, so that nobody else can change what is in it meanwhile.
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        server.giveOwnersTo(file);
+      }
+    }
+    return "Exported the CA to "
+        + path
+        + (replaces ? ", and kept " + backup.getFileName() + ", which holds its key too" : "")
+        + (leftOut.isEmpty() ? "" : ". Requests with a token were left out: " + leftOut);
+  }
+}

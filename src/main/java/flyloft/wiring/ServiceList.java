@@ -1,0 +1,72 @@
+package flyloft.wiring;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A file in services.d. */
+final class ServiceList {
+  static final String STOCK_CA =
+      "puppetlabs.services.ca.certificate-authority-service/certificate-authority-service";
+  private static final String FLYLOFT_CA = "flyloft.ca-service/";
+
+  private ServiceList() {}
+
+  /** Whether it names any CA service, the one that switches the CA off too. */
+  static boolean namesCa(String text) {
+    return services(text).stream().anyMatch(it -> it.startsWith("puppetlabs.services.ca."))
+        || hasFlyloftCa(text);
+  }
+
+  static boolean hasFlyloftCa(String text) {
+    return services(text).stream().anyMatch(it -> it.startsWith(FLYLOFT_CA));
+  }
+
+  static boolean hasStockCa(String text) {
+    return services(text).contains(STOCK_CA);
+  }
+
+  static String withFlyloftCa(String text) {
+    String stock = Marks.undo(text);
+    if (hasFlyloftCa(stock)) {
+      return stock;
+    }
+    String shipped = Snippets.read("services.d/ca.cfg");
+    List<String> ours = services(shipped);
+    return Marks.setAside(stock, line -> namesCa(line) || ours.contains(service(line)))
+        + Marks.block(shipped, stock);
+  }
+
+  /** In a file that was edited by hand, nothing says what came before, so it gets the stock CA. */
+  static String withoutFlyloftCa(String text) {
+    return Marks.lines(Marks.undo(text))
+        .map(line -> hasFlyloftCa(line) ? line.replace(service(line), STOCK_CA) : line)
+        .collect(Collectors.joining());
+  }
+
+  static String withFlyloft(String text) {
+    List<String> present = services(text);
+    String end = Marks.lineEnd(text);
+    String missing =
+        services(Snippets.read("services.d/flyloft.cfg")).stream()
+            .filter(service -> !present.contains(service))
+            .map(service -> service + end)
+            .collect(Collectors.joining());
+    return missing.isEmpty() || text.isEmpty() || text.endsWith("\n")
+        ? text + missing
+        : text + end + missing;
+  }
+
+  static String withoutFlyloft(String text) {
+    return Marks.lines(text)
+        .filter(line -> !service(line).startsWith("flyloft."))
+        .collect(Collectors.joining());
+  }
+
+  private static List<String> services(String text) {
+    return Marks.lines(text).map(ServiceList::service).filter(it -> !it.isEmpty()).toList();
+  }
+
+  private static String service(String line) {
+    return line.replaceFirst("(?s)[#;].*", "").strip();
+  }
+}

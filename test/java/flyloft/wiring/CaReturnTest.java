@@ -1,0 +1,91 @@
+package flyloft.wiring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import flyloft.ca.TestCadir;
+import flyloft.ca.TestServer;
+import flyloft.ca.cadir.Cadir;
+import flyloft.ca.x509.KeyType;
+import flyloft.config.Settings;
+import flyloft.db.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CaReturnTest {
+  private final Settings settings = TestPostgres.settings("");
+  @TempDir Path root;
+
+  private StockServer enabled(String caList) throws IOException {
+    StockServer server = StockServer.debian(root);
+    server.write(server.conf() + "services.d/ca.cfg", caList);
+    assertThat(server.run("enable --ca flyloft")).startsWith("0 ");
+    server.write(
+        server.conf() + "conf.d/flyloft.conf",
+        Stream.of("data-dir", "database.url", "database.user", "database.password", "database.schema")
+            .map(name -> "flyloft." + name + ": \"" + settings.text(name) + "\"\n")
+            .collect(Collectors.joining()));
+    return server;
+  }
+
+  private Cadir cadir() {
+    return Cadir.in(root.resolve("etc/puppet/puppetserver/ca"));
+  }
+
+  /** A server that has imported the cadir, and retired it. */
+  private TestServer start(StockServer server, KeyType type) {
+    Path directory = new TestCadir(type).writeTo(cadir().directory());
+    assertThat(server.run("ca import " + directory)).startsWith("0 ");
+    return new TestServer(settings, directory.getParent()).startQuickly();
+  }
+
+  private static void assertRefused(StockServer server, String cause) throws IOException {
+    Map<String, String> before = server.files();
+    assertThat(server.run("disable")).startsWith("1 Error: Nothing was changed").contains(cause);
+    assertThat(server.files()).isEqualTo(before);
+  }
+
+  @Test
+  void theCaIsExportedOnceItsServersHaveStopped() throws IOException {
+    StockServer server = enabled(StockServer.CA);
+    try (TestServer unused = start(server, new KeyType("rsa", 2048))) {
+      assertRefused(server, "First stop Puppet Server on puppetserver");
+    }
+    String bundle = Cadir.read(cadir().bundle());
+    assertThat(server.run("disable --dry-run")).contains("Would export the CA");
+    assertThat(cadir().missing()).containsExactly(cadir().serial());
+
+    assertThat(server.run("disable")).startsWith("0 Exported the CA");
+
+    assertThat(cadir().missing()).isEmpty();
+    assertThat(cadir().bundle()).hasContent(bundle);
+    assertThat(server.files().keySet()).anyMatch(name -> name.endsWith(".bak/serial.imported"));
+    assertThat(server.read(server.conf() + "services.d/ca.cfg")).isEqualTo(StockServer.CA);
+  }
+
+  @Test
+  void aCaThatCannotBeExportedStopsEveryEdit() throws IOException {
+    StockServer server = enabled(StockServer.CA);
+    start(server, new KeyType("ec", 256)).close();
+    assertRefused(server, "ECDSA");
+
+    Files.delete(settings.path("data-dir").resolve("encryption.key"));
+    assertRefused(server, "encryption.key is missing");
+  }
+
+  @Test
+  void aCompilerGetsItsOwnLineBackAndNoKey() throws IOException {
+    String off = "puppetlabs.services.ca.certificate-authority-disabled-service/off\n";
+    StockServer server = enabled(off);
+
+    assertThat(server.run("disable")).startsWith("0 ").contains("not exported here");
+
+    assertThat(server.read(server.conf() + "services.d/ca.cfg")).isEqualTo(off);
+    assertThat(cadir().directory()).doesNotExist();
+  }
+}
