@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,7 +28,8 @@ class CaReturnTest {
     assertThat(server.run("enable --ca flyloft")).startsWith("0 ");
     server.write(
         server.conf() + "conf.d/flyloft.conf",
-        Stream.of("data-dir", "database.url", "database.user", "database.password", "database.schema")
+        Stream.of(
+                "data-dir", "database.url", "database.user", "database.password", "database.schema")
             .map(name -> "flyloft." + name + ": \"" + settings.text(name) + "\"\n")
             .collect(Collectors.joining()));
     return server;
@@ -69,6 +71,7 @@ class CaReturnTest {
   }
 
   @Test
+  @Tag("full")
   void aCaThatCannotBeExportedStopsEveryEdit() throws IOException {
     StockServer server = enabled(StockServer.CA);
     start(server, new KeyType("ec", 256)).close();

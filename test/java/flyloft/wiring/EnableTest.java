@@ -176,8 +176,7 @@ class EnableTest {
     server.write(AUTH, StockServer.AUTH.replace("wins\n", "wins\n" + rules));
     server.write(DEFAULTS, "TK_ARGS=\"--debug --plugins /usr/share/flyloft/\"\n");
     server.write(CA, Snippets.read("services.d/ca.cfg"));
-    server.write(
-        server.conf() + "services.d/flyloft.cfg", Snippets.read("services.d/flyloft.cfg"));
+    server.write(server.conf() + "services.d/flyloft.cfg", Snippets.read("services.d/flyloft.cfg"));
     assertThat(server.run("enable --ca flyloft")).startsWith("0 Nothing needs to change");
 
     assertThat(server.run("disable")).startsWith("0 ");
@@ -204,12 +203,13 @@ class EnableTest {
           """
           default/puppetserver                    | TK_ARGS="-p /srv/other"          | there can be only one
           default/puppetserver                    | export TK_ARGS="--debug"         | one line
-          puppet/puppetserver/conf.d/auth.conf    | authorization { rules: [         | auth.conf: line 1
+          puppet/puppetserver/conf.d/auth.conf    | authorization { rules: [         | auth.conf: 1: List
           puppet/puppetserver/conf.d/auth.conf    | '# BEGIN flyloft::server'        | block is damaged
           puppet/puppetserver/conf.d/site.conf    | flyloft.catalog-cache.mode=serve | Take that line out
           puppet/puppetserver/conf.d/site.conf    | flyloft.data-dir=/srv/none       | Make it for the server's user
           puppet/puppetserver/conf.d/site.conf    | flyloft.datadir=/srv             | no such setting
           puppet/puppetserver/services.d/ca.cfg   | '# none'                         | must name a CA service
+          puppet/puppet.conf                      | 'reports = puppetdb # ours'      | a line of its own
           puppet/routes.yaml                      | 'server: ['                      | routes.yaml, line
           """)
   void aRefusalNamesItsCauseAndChangesNothing(String file, String text, String cause)

@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 /** {@code puppetserver flyloft enable} */
 @Command(
     name = "enable",
-    description = "Puts Flyloft into Puppet Server's configuration. What is not named stays as it is.")
+    description =
+        "Puts Flyloft into Puppet Server's configuration. What is not named stays as it is.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class EnableCommand extends WiringAction {
   @Option(

@@ -18,7 +18,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Changes in an order in which the server could start after each, and what to tell the operator. */
+/**
+ * Changes in an order in which the server could start after each, and what to tell the operator.
+ */
 public final class Plan {
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
   // The server reads no file with this ending.
@@ -49,7 +51,8 @@ public final class Plan {
       Path directory = change.path().resolveSibling(".").normalize();
       if (!Files.isWritable(directory)) {
         throw Problem.invalid(
-            directory + (Files.exists(directory) ? " is not writable. Run this as root" : " is missing"));
+            directory
+                + (Files.exists(directory) ? " is not writable. Run this as root" : " is missing"));
       }
     }
     for (Change change : changes) {

@@ -12,7 +12,7 @@ final class PluginArgument {
   private static final Pattern MENTION = Pattern.compile("^[^#]*\\bTK_ARGS\\+?=");
   private static final Pattern ASSIGNMENT =
       Pattern.compile(
-          "(?s)[ \\t]*TK_ARGS=(\"(?:[^\"\\\\]|\\\\.)*\"|'[^']*'|[^\\s\"'\\\\]*)(?:\\s+#.*|\\s*)");
+          "(?s)[ \\t]*TK_ARGS=(\"(?:[^\"\\\\]++|\\\\.)*\"|'[^']*'|[^\\s\"'\\\\]*)(?:\\s+#.*|\\s*)");
   private static final Pattern PLUGINS =
       Pattern.compile("(?:^|(?<=[\"'=])|[ \\t]+)(?:--plugins|-p)[ =]+([^\\s\"']+)");
 

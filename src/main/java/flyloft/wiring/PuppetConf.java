@@ -1,5 +1,6 @@
 package flyloft.wiring;
 
+import flyloft.http.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,10 +58,16 @@ final class PuppetConf {
     boolean otherBackend =
         settings.stream()
             .flatMap(Optional::stream)
-            .anyMatch(it -> it.name().equals("storeconfigs_backend") && !it.value().equals(PUPPETDB));
+            .anyMatch(
+                it -> it.name().equals("storeconfigs_backend") && !it.value().equals(PUPPETDB));
     StringBuilder edited = new StringBuilder();
     for (int index = 0; index < lines.size(); index++) {
       Line line = settings.get(index).orElse(Line.of(""));
+      if (line.name().matches("reports|storeconfigs_backend") && line.value().contains("#")) {
+        throw Problem.invalid(
+            "Puppet reads the comment after %s as part of its value. Give it a line of its own"
+                .formatted(line.name()));
+      }
       if (line.reportsToPuppetDb()) {
         edited.append(Marks.ASIDE).append(line.text());
         edited.append(line.text().endsWith("\n") ? "" : Marks.lineEnd(text));
