@@ -379,6 +379,7 @@
                   <exclude>com.google.code.findbugs:*</exclude>
                   <exclude>com.google.errorprone:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
+                  <exclude>software.amazon.cryptools:*</exclude>
                 </excludes>
               </artifactSet>
               <!-- The host's classes win, and it has older copies of several of these. -->
@@ -658,6 +659,74 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- For bin/package: a build from nothing, with the list of all that it bundles. -->
+    <profile>
+      <id>package</id>
+      <dependencies>
+        <dependency>
+          <groupId>software.amazon.cryptools</groupId>
+          <artifactId>AmazonCorrettoCryptoProvider</artifactId>
+          <version>${corretto.version}</version>
+          <classifier>${corretto.platform}</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/package</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <outputFormat>json</outputFormat>
+                  <includeProvidedScope>false</includeProvidedScope>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+                <phase>package</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>libraries</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputDirectory>${project.build.directory}/libraries</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The type checker: mvn -Plint compile -->
     <profile>
