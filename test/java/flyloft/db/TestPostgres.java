@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** One real Postgres for all the tests in a JVM, with a schema for each that asks. */
 public final class TestPostgres {
@@ -27,9 +29,24 @@ public final class TestPostgres {
     ManagedPostgres postgres = ManagedPostgres.own(DatabaseSettings.from(managedIn(DIR)));
     ADDRESS = postgres.address();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(postgres)));
+    hurry();
   }
 
   private TestPostgres() {}
+
+  // Hundreds of schemas are migrated, and SCRAM and syncing are slow on purpose.
+  private static void hurry() {
+    String password = ADDRESS.password().orElseThrow();
+    try (Handle db = Jdbi.open(ADDRESS.jdbcUrl(), "flyloft", password)) {
+      Files.writeString(DIR.resolve("postgres/pg_hba.conf"), "host all all 127.0.0.1/32 md5\n");
+      db.execute("SET password_encryption = md5");
+      db.execute("ALTER ROLE flyloft PASSWORD '" + password + "'");
+      db.execute("ALTER SYSTEM SET fsync = off");
+      db.execute("SELECT pg_reload_conf()");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Settings for an empty schema and data directory. Open them twice to have two servers. */
   public static Settings settings(String moreHocon) {
