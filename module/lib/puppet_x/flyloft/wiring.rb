@@ -10,6 +10,7 @@ module PuppetX
       BLOCK = /\r?\n# BEGIN flyloft::server\b.*?^# END flyloft::server\r?(\n|\z)/m.freeze
       ASIDE = '#flyloft::server# '
       RULES = %r{^[^#/\n]*\brules"?\s*[:=]\s*\[}.freeze
+      RULE_NAME = /^[^#\n]*\bname"?\s*[:=]\s*"([^"]*)"/.freeze
       ARGUMENTS = /^[ \t]*TK_ARGS=(["']?)(.*?)\1[ \t\r]*$/.freeze
       CA_SERVICE = /^[ \t]*puppetlabs\.services\.ca\./.freeze
       STOCK_CA = /#{CA_SERVICE}certificate-authority-service\b/.freeze
@@ -20,7 +21,7 @@ module PuppetX
         end
 
         def auth_rules(stock, rules)
-          if stock.match?(/^[^#]*name"?\s*[:=]\s*"flyloft /)
+          unless (stock.scan(RULE_NAME) & rules.scan(RULE_NAME)).empty?
             raise Puppet::Error, "It has rules of Flyloft's already. Take them out, or set manage_auth_conf to false"
           end
           raise Puppet::Error, "It has no list that begins with 'rules: ['" unless stock.match?(RULES)
