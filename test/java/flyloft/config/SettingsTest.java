@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import flyloft.db.Database;
 import flyloft.host.RubyBridge;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,6 +50,7 @@ class SettingsTest {
         confd.resolve("flyloft.conf"), "\ufeffflyloft {\r\n\r\n  catalog-cache.ttl: 2h\r\n}\r\n");
     Files.writeString(
         confd.resolve("more.conf"), "flyloft.files.enabled: false, webserver.port: 1");
+    Files.writeString(confd.resolve("old.conf"), "# caf\u00e9", StandardCharsets.ISO_8859_1);
     Files.writeString(confd.resolve("flyloft.conf.bak"), "flyloft.nonsense: 1");
 
     Settings settings = Settings.load(confd);

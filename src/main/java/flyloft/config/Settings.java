@@ -1,5 +1,7 @@
 package flyloft.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -52,7 +54,9 @@ public final class Settings {
             ? Files.list(confd).filter(f -> f.toString().endsWith(".conf"))
             : Stream.of(confd)) {
       for (Path file : files.sorted().toList()) {
-        all = all.withFallback(ConfigFactory.parseString(Files.readString(file)));
+        // As the host does, put up with a comment that is not UTF-8.
+        String text = new String(Files.readAllBytes(file), UTF_8);
+        all = all.withFallback(ConfigFactory.parseString(text));
       }
     }
     return of(all.resolve().root().unwrapped().getOrDefault("flyloft", Map.of()));
