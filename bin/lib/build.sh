@@ -19,7 +19,7 @@ use_plugins() {
 
 jar_is_stale() {
   [[ ! -f $PLUGINS/flyloft.jar ]] ||
-    [[ -n $(find "$ROOT"/{pom.xml,src,resources} -newer "$PLUGINS/flyloft.jar" -print -quit) ]]
+    [[ -n $(find "$ROOT"/{pom.xml,src,resources,puppetserver-config} -newer "$PLUGINS/flyloft.jar" -print -quit) ]]
 }
 
 maven() {

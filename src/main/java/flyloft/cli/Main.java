@@ -22,6 +22,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StatusCommand.class,
       CheckSettingsCommand.class,
+      EnableCommand.class,
+      DisableCommand.class,
       QueryCommand.class,
       ImportCommand.class,
       ExportCommand.class,
