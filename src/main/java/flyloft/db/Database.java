@@ -12,6 +12,7 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -95,17 +96,17 @@ public final class Database implements AutoCloseable {
     return new Database(this, name, size, initSql);
   }
 
-  private static Jdbi jdbi(HikariDataSource pool) {
-    Jdbi jdbi = Jdbi.create(pool);
+  static Jdbi jdbi(DataSource source) {
+    Jdbi jdbi = Jdbi.create(source);
     // Bound values may be secrets, so they stay out of messages.
     jdbi.getConfig(StatementExceptions.class)
         .setMessageRendering(StatementExceptions.MessageRendering.NONE);
     return jdbi;
   }
 
-  private static PGSimpleDataSource dataSource(DatabaseSettings settings, Address address) {
+  static PGSimpleDataSource dataSource(DatabaseSettings settings, Address address) {
     PGSimpleDataSource source = new PGSimpleDataSource();
-    source.setApplicationName("flyloft");
+    source.setApplicationName(settings.applicationName());
     source.setTargetServerType("primary");
     source.setTcpKeepAlive(true);
     source.setLogServerErrorDetail(false);
@@ -144,14 +145,17 @@ public final class Database implements AutoCloseable {
   private void migrate() {
     PGSimpleDataSource patient = dataSource(settings, address);
     patient.setSocketTimeout(0);
-    Flyway.configure(Database.class.getClassLoader())
-        .dataSource(patient)
-        .schemas(settings.schema())
+    migrations(patient, settings.schema()).migrate();
+  }
+
+  static Flyway migrations(DataSource source, String schema) {
+    return Flyway.configure(Database.class.getClassLoader())
+        .dataSource(source)
+        .schemas(schema)
         .locations("classpath:flyloft/migrations")
         .failOnMissingLocations(true)
         .placeholderReplacement(false)
-        .load()
-        .migrate();
+        .load();
   }
 
   /** Each statement commits by itself, in one round trip. */

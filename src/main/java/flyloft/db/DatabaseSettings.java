@@ -34,4 +34,9 @@ record DatabaseSettings(
         settings.number("database.managed.port", 1, 65535),
         settings.optionalPath("database.managed.bin-dir"));
   }
+
+  /** Tells this schema's connections from those of another Flyloft in the same database. */
+  String applicationName() {
+    return schema.equals("flyloft") ? "flyloft" : "flyloft " + schema;
+  }
 }

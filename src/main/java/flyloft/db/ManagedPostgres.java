@@ -40,22 +40,27 @@ final class ManagedPostgres implements AutoCloseable {
   }
 
   private ManagedPostgres(DatabaseSettings settings) throws IOException {
-    cluster = Files.createDirectories(settings.dataDir().resolve("postgres"));
+    cluster = Ownership.createDirectories(settings.dataDir().resolve("postgres"));
     Files.setPosixFilePermissions(cluster, PosixFilePermissions.fromString("rwx------"));
     port = settings.managedPort();
     programs = new PostgresPrograms(settings.managedBinDir(), cluster);
-    Path passwordFile = settings.dataDir().resolve("postgres-password");
+    Path passwordFile = passwordFile(settings);
     if (!Files.exists(passwordFile)) {
       // The file is written last, so that a first start that was cut short is done again.
       String fresh = PrivateFiles.randomSecret().replaceAll("\\W", "");
       create(fresh);
       PrivateFiles.write(passwordFile, fresh + "\n");
+      Ownership.copy(settings.dataDir(), passwordFile);
     }
     password = Files.readString(passwordFile).strip();
     if (control("status").exitCode() != 0) {
       start();
       stopOnClose = true;
     }
+  }
+
+  static Path passwordFile(DatabaseSettings settings) {
+    return settings.dataDir().resolve("postgres-password");
   }
 
   private void create(String newPassword) throws IOException {

@@ -44,7 +44,7 @@ final class PostgresPrograms {
     }
   }
 
-  private static List<Path> candidates(String version) throws IOException {
+  static List<Path> candidates(String version) throws IOException {
     List<Path> dirs = new ArrayList<>();
     for (String major : version.isEmpty() ? majorsNewestFirst() : List.of(version)) {
       dirs.add(Path.of("/usr/lib/postgresql", major, "bin"));
