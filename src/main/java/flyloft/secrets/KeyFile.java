@@ -1,0 +1,35 @@
+package flyloft.secrets;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import flyloft.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** The key file as a thing to copy and compare, which needs no open {@link Keyring}. */
+public record KeyFile(Path path) {
+  public static KeyFile of(Settings settings) {
+    Path standard = settings.path("data-dir").resolve("encryption.key");
+    return new KeyFile(settings.optionalPath(FileKey.SETTING).orElse(standard));
+  }
+
+  /** Empty if there is no such file. */
+  public Optional<byte[]> content() throws IOException {
+    return Files.notExists(path) ? Optional.empty() : Optional.of(Files.readAllBytes(path));
+  }
+
+  /** Whether a file with this content holds one of these keys. */
+  public static boolean holdsOneOf(List<String> ids, byte[] content) {
+    String base64 = new String(content, ISO_8859_1).replaceAll("[^\\p{Graph}]", "");
+    return base64.matches("[A-Za-z0-9+/]{43}=?") && ids.contains(FileKey.of(base64).id());
+  }
+
+  /** The keys that open the database, as this transaction sees it. */
+  public static List<String> acceptedIds(Handle db) {
+    return KeyringStore.fileKeyIds(db);
+  }
+}
