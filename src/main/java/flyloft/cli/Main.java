@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
       QueryCommand.class,
       ImportCommand.class,
       ExportCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
       CaCommand.class,
       HieraCommand.class,
       ImpactCommand.class,
