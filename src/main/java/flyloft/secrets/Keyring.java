@@ -47,8 +47,7 @@ public final class Keyring {
 
   /** Makes the key file if it is missing and the database is new. */
   public static Keyring open(Settings settings, Database database) {
-    Path standard = settings.path("data-dir").resolve("encryption.key");
-    return new Keyring(database, settings.optionalPath(FileKey.SETTING).orElse(standard));
+    return new Keyring(database, KeyFile.of(settings).path());
   }
 
   private void fillIfEmpty(Handle db) {
