@@ -2,7 +2,7 @@
 # A sandbox's life: start, reload and stop. Sourcing this file brings in all the parts.
 
 for part in common cache debian host java build options process code postgres server_config server \
-  puppetdb openldap sshd admin clients job_agent console tour; do
+  puppetdb openldap prometheus sshd admin clients job_agent console tour; do
   # shellcheck source=/dev/null
   source "$(dirname "${BASH_SOURCE[0]}")/$part.sh"
 done
