@@ -28,6 +28,17 @@ public record KeyFile(Path path) {
     return base64.matches("[A-Za-z0-9+/]{43}=?") && ids.contains(FileKey.of(base64).id());
   }
 
+  /** Refuses a file that holds no key. The id is no secret. */
+  public String id() {
+    return FileKey.read(path).id();
+  }
+
+  /** Whether it decrypts both working keys. */
+  public boolean opens(Handle db) {
+    FileKey key = FileKey.read(path);
+    return key.load(db, "data").isPresent() && key.load(db, "digest").isPresent();
+  }
+
   /** The keys that open the database, as this transaction sees it. */
   public static List<String> acceptedIds(Handle db) {
     return KeyringStore.fileKeyIds(db);
