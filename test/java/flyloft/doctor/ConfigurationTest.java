@@ -56,7 +56,8 @@ class ConfigurationTest {
         "database.ulr: x, console.trusted-proxies: [proxy], query.timeout: 5,"
             + " access.github.client-id: id");
     assertThat(machine.examine())
-        .contains("flyloft.database.ulr", "flyloft.console.trusted-proxies", "flyloft.query.timeout")
+        .contains(
+            "flyloft.database.ulr", "flyloft.console.trusted-proxies", "flyloft.query.timeout")
         .contains("flyloft.access.github.")
         .contains("skipped database: It needs the settings check", "ok auth.conf", "ok spool");
   }

@@ -9,6 +9,8 @@ import flyloft.db.TestPostgres;
 import flyloft.db.TestStandby;
 import flyloft.secrets.Keyring;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -57,6 +59,20 @@ class DatabaseChecksTest {
   }
 
   @Test
+  @Tag("full")
+  void aDatabaseThatNeverAnswersIsGivenUp() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      machine.settings(
+          "database { url: \"postgresql://u:sesame@127.0.0.1:%d/d\", connect-timeout: 1s }"
+              .formatted(silent.getLocalPort()));
+      assertThat(machine.examine())
+          .contains("failure database: Cannot connect", "See that Postgres runs", "ok spool")
+          .doesNotContain("sesame");
+    }
+  }
+
+  @Test
+  @Tag("full")
   void theKeyMustBeThereAndPrivateAndTheDatabasesOwn() throws IOException {
     Path key;
     try (Database database = Database.open(machine.loaded())) {
@@ -82,7 +98,8 @@ class DatabaseChecksTest {
   @Tag("full")
   void aSchemaOfAnotherVersionIsNamedAndNotMigrated() throws IOException {
     try (Database database = Database.open(machine.loaded())) {
-      String newest = " WHERE installed_rank = (SELECT max(installed_rank) FROM flyway_schema_history)";
+      String newest =
+          " WHERE installed_rank = (SELECT max(installed_rank) FROM flyway_schema_history)";
       database.run(db -> db.execute("UPDATE flyway_schema_history SET version = '999'" + newest));
       assertThat(machine.examine("schema")).contains("is newer than this jar");
 

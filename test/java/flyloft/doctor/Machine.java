@@ -109,7 +109,8 @@ final class Machine {
   /** A line for each finding, such as {@code ok host: Puppet Server 7.9.5.} */
   String examine() {
     return Doctor.examine(confd, Clock.offset(Clock.systemUTC(), clockAhead)).stream()
-        .map(it -> "%s %s: %s %s".formatted(it.result().label(), it.check(), it.message(), it.fix()))
+        .map(
+            it -> "%s %s: %s %s".formatted(it.result().label(), it.check(), it.message(), it.fix()))
         .collect(Collectors.joining("\n"));
   }
 

@@ -37,7 +37,8 @@ record SpoolDirectory(Configuration configuration) {
     }
     if (Files.exists(spool)) {
       Disk.rightfulOwner(spool, configuration.settings().path("data-dir"))
-          .ifPresent(user -> notes.fail(spool + " is not " + user + "'s.", "Give it to that user."));
+          .ifPresent(
+              user -> notes.fail(spool + " is not " + user + "'s.", "Give it to that user."));
     }
     long free = Files.getFileStore(nearestExisting(spool)).getUsableSpace();
     if (free < room) {
