@@ -47,11 +47,12 @@ class PackagesIT {
   }
 
   @Test
-  void theDebAddsTheSubcommandAndTakesItAway() {
+  void theDebAddsTheSubcommandAndStaysWhileItIsEnabled() {
     root.shell("dpkg --install /srv/dist/*.deb").orThrow();
-    assertThat(root.run("puppetserver", "flyloft", "check-settings").orThrow().output())
-        .contains("No mistake was found");
+    root.run("puppetserver", "flyloft", "enable").orThrow();
+    assertThat(root.run("dpkg", "--purge", "flyloft").output()).contains("flyloft disable");
 
+    root.run("puppetserver", "flyloft", "disable").orThrow();
     root.run("dpkg", "--purge", "flyloft").orThrow();
     assertThat(root.run("test", "-L", SUBCOMMAND).status()).isOne();
     assertThat(root.exists("/usr/share/flyloft")).isFalse();

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StatusCommand.class,
       CheckSettingsCommand.class,
+      DoctorCommand.class,
       EnableCommand.class,
       DisableCommand.class,
       QueryCommand.class,
