@@ -2,7 +2,10 @@ package flyloft.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import flyloft.ca.TestCadir;
 import flyloft.ca.TestServer;
+import flyloft.ca.x509.KeyType;
+import flyloft.config.Ownership;
 import flyloft.config.PrivateFiles;
 import flyloft.config.Settings;
 import flyloft.db.Database;
@@ -71,6 +74,42 @@ class RefusalTest {
       assertThat(api.column("SELECT name FROM account")).containsExactly("kept");
       assertThat(api.column("SELECT sum(nodes) FROM node_count")).containsExactly("1");
     }
+  }
+
+  @Test
+  void aReplacedKeyKeepsItsOwnerGroupAndMode() throws IOException {
+    Machine machine = withAUser();
+    Ownership before = Ownership.of(machine.key()).withMode("rw-r-----");
+    if (Ownership.runsAsRoot()) {
+      var names = dir.getFileSystem().getUserPrincipalLookupService();
+      before =
+          new Ownership(before.owner(), names.lookupPrincipalByGroupName("daemon"), before.mode());
+    }
+    before.giveTo(machine.key());
+
+    machine.succeed("restore", Forgery.GENUINE, "--replace");
+
+    try (var files = Files.list(machine.key().getParent())) {
+      assertThat(files.filter(file -> file.toString().contains("encryption.key")))
+          .map(Ownership::of)
+          .containsExactly(before, before);
+    }
+  }
+
+  @Test
+  void aBackupFromBeforeTheCaNeedsAWholeCadir() throws IOException {
+    Machine machine = withAUser();
+    Path file = dir.resolve("before.zip");
+    machine.succeed("backup", file);
+    new TestServer(machine.settings(), dir.resolve("puppet1")).startQuickly().close();
+    machine.awaitNoConnections();
+    TestCadir.announce(machine.settings(), dir.resolve("ca"));
+
+    assertRestoreFails(machine, file, "enable --ca stock");
+
+    new TestCadir(new KeyType("ec", 256)).writeTo(dir.resolve("ca"));
+    machine.succeed("restore", file, "--replace");
+    assertThat(machine.column("SELECT name FROM ca_space")).isEmpty();
   }
 
   @Test

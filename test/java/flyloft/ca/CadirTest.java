@@ -174,4 +174,59 @@ class CadirTest extends CaFixture {
     assertThatThrownBy(() -> server.ca.export().run(Actor.SYSTEM, Space.AGENTS, server.home))
         .hasMessageContaining("not empty");
   }
+
+  @Test
+  void theStockCaGetsSerialsOfItsOwnThatFitItsCounter() throws IOException {
+    TestCadir rsa = new TestCadir(new KeyType("rsa", 2048));
+    TestServer server = server("");
+    rsa.writeTo(server.cadir());
+    server.start();
+    int first = exportedSerial(server, "first");
+    int meanwhile = server.enrol("meanwhile.example.test").getSerialNumber().intValueExact();
+    assertThat(meanwhile).isGreaterThan(first + 1_000_000);
+
+    TestServer back = beside(server);
+    rsa.add(back.cadir(), rsa.sign("stock.test", first));
+    rsa.writeTo(back.cadir());
+    assertThat(back.start().state("stock.test")).isEqualTo("signed");
+    int later = back.enrol("later.example.test").getSerialNumber().intValueExact();
+    assertThat(later).isGreaterThan(meanwhile);
+    assertThat(exportedSerial(server, "second")).isGreaterThan(later);
+
+    // As a restore does.
+    server.database.run(db -> db.execute("SELECT setval('ca_serial', 1900000000000)"));
+    assertThat(exportedSerial(server, "third")).isGreaterThan(later + 100_000_000);
+  }
+
+  private int exportedSerial(TestServer server, String name) throws IOException {
+    server.ca.export().run(Actor.SYSTEM, Space.AGENTS, dir.resolve(name));
+    return Integer.parseInt(Cadir.read(Cadir.in(dir.resolve(name)).serial()), 16);
+  }
+
+  @Test
+  void aNameThatTheStockCaCleanedIsFreeAfterTheNextImport() {
+    TestServer first = server("");
+    X509CertificateHolder cleaned = stock.issue(first.cadir(), "cleaned.test");
+    X509CertificateHolder revoked = stock.issue(first.cadir(), "revoked.test");
+    stock.issue(first.cadir(), "absent.test");
+    stock.writeTo(first.cadir());
+    first.start();
+    stock.revoke(cleaned.getSerialNumber());
+    stock.revoke(revoked.getSerialNumber());
+
+    TestServer withoutSigned = beside(first);
+    stock.writeTo(withoutSigned.cadir());
+    assertThat(withoutSigned.start().state("cleaned.test")).isEqualTo("revoked");
+
+    TestServer back = beside(first);
+    stock.writeTo(back.cadir());
+    stock.add(back.cadir(), revoked);
+    TestCadir.write(
+        back.cadir().resolve("requests/cleaned.test.pem"), Csrs.of("cleaned.test").pem());
+    back.start();
+
+    assertThat(Stream.of("cleaned.test", "revoked.test", "absent.test").map(back::state))
+        .containsExactly("requested", "revoked", "signed");
+    assertThat(back.refuses(cleaned)).isTrue();
+  }
 }

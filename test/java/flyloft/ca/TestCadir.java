@@ -1,5 +1,6 @@
 package flyloft.ca;
 
+import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.AltNames;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.Der;
@@ -11,6 +12,9 @@ import flyloft.ca.x509.Revocation;
 import flyloft.ca.x509.Signer;
 import flyloft.ca.x509.Signer.Draft;
 import flyloft.ca.x509.Status;
+import flyloft.config.Settings;
+import flyloft.puppet.PuppetSettings;
+import flyloft.puppet.SavedSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -20,8 +24,11 @@ import java.security.PrivateKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.CRLReason;
@@ -60,10 +67,14 @@ public final class TestCadir {
     return new Draft(Names.subject(name), Keys.publicOf(key), CA_EXTENSIONS, LIFE);
   }
 
-  X509CertificateHolder issue(Path dir, String name) {
+  X509CertificateHolder sign(String name, long serial) {
     List<Extension> altNames = List.of(AltNames.extension(List.of("DNS:" + name)));
     Draft draft = new Draft(Names.subject(name), Keys.publicOf(Csrs.RSA_KEY), altNames, LIFE);
-    X509CertificateHolder certificate = signer.sign(BigInteger.valueOf(lastSerial + 1), draft);
+    return signer.sign(BigInteger.valueOf(serial), draft);
+  }
+
+  X509CertificateHolder issue(Path dir, String name) {
+    X509CertificateHolder certificate = sign(name, lastSerial + 1);
     add(dir, certificate);
     return certificate;
   }
@@ -76,6 +87,28 @@ public final class TestCadir {
 
   public void revoke(BigInteger serial) {
     revoked.add(new Revocation(serial, Instant.now(), CRLReason.keyCompromise));
+  }
+
+  /** Puppet's settings for a cadir. */
+  static Map<String, String> paths(Path dir) {
+    Cadir cadir = Cadir.in(dir);
+    Map<String, String> values = new HashMap<>();
+    Map.of(
+            "cadir", cadir.directory(),
+            "cacert", cadir.bundle(),
+            "cakey", cadir.key(),
+            "cacrl", cadir.crls(),
+            "serial", cadir.serial(),
+            "cert_inventory", cadir.inventory(),
+            "signeddir", cadir.signed(),
+            "csrdir", cadir.requests())
+        .forEach((name, path) -> values.put(name, path.toString()));
+    return values;
+  }
+
+  /** Leaves the settings that a server with this cadir leaves for commands. */
+  public static void announce(Settings settings, Path dir) {
+    SavedSettings.write(settings, new PuppetSettings(paths(dir), Set.of(), Map.of(), Map.of(), ""));
   }
 
   private static String inventoryLine(X509CertificateHolder certificate) {

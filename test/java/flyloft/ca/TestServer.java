@@ -3,7 +3,6 @@ package flyloft.ca;
 import flyloft.audit.Actor;
 import flyloft.ca.authority.Founding;
 import flyloft.ca.authority.Space;
-import flyloft.ca.cadir.Cadir;
 import flyloft.ca.x509.Certificates;
 import flyloft.ca.x509.KeyType;
 import flyloft.ca.x509.Pem;
@@ -68,17 +67,7 @@ public final class TestServer implements AutoCloseable {
     String certname = home.getFileName().toString();
     cluster = new Cluster(database, certname, "test", keyring::fileKeyId);
     keyring.follow(cluster.changes());
-    Cadir cadir = Cadir.in(cadir());
-    Map.of(
-            "cadir", cadir.directory(),
-            "cacert", cadir.bundle(),
-            "cakey", cadir.key(),
-            "cacrl", cadir.crls(),
-            "serial", cadir.serial(),
-            "cert_inventory", cadir.inventory(),
-            "signeddir", cadir.signed(),
-            "csrdir", cadir.requests())
-        .forEach((name, path) -> puppet.put(name, path.toString()));
+    puppet.putAll(TestCadir.paths(cadir()));
     List.of("hostcert", "hostprivkey", "hostpubkey", "hostcrl", "localcacert")
         .forEach(name -> puppet.put(name, file(name).toString()));
     Path autosign = TestCadir.write(home.resolve("autosign.conf"), "*.example.test\n");

@@ -2,9 +2,9 @@ package flyloft.backup;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import flyloft.config.Ownership;
 import flyloft.config.PrivateFiles;
 import flyloft.config.Settings;
-import flyloft.db.Ownership;
 import flyloft.http.Problem;
 import flyloft.secrets.KeyFile;
 import java.io.IOException;
@@ -57,11 +57,15 @@ final class KeyChange {
       Path copy = Files.createFile(file.resolveSibling(file.getFileName() + "." + suffix));
       kept = copy;
       PrivateFiles.write(copy, present);
-      Ownership.copy(file, copy);
+      Ownership.of(file).giveWhatIsAllowedTo(copy);
     }
     PrivateFiles.write(file, wanted);
     written = true;
-    Ownership.copy(Objects.requireNonNullElse(kept, dataDir), file);
+    if (kept == null) {
+      Ownership.copyOwner(dataDir, file);
+    } else {
+      Ownership.of(kept).giveWhatIsAllowedTo(file);
+    }
   }
 
   void undo() throws IOException {

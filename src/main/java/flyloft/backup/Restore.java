@@ -2,12 +2,16 @@ package flyloft.backup;
 
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
+import flyloft.ca.authority.Space;
+import flyloft.ca.cadir.Cadir;
+import flyloft.ca.store.AuthorityStore;
 import flyloft.config.Settings;
 import flyloft.db.Postgres;
 import flyloft.db.Server;
 import flyloft.db.ServerStore;
 import flyloft.http.Problem;
 import flyloft.jobs.RestoredJobs;
+import flyloft.puppet.SavedSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -66,6 +70,7 @@ public record Restore(Settings settings, Actor actor, InPlace inPlace) {
           RestoredJobs givenUp;
           List<String> environments;
           try (Handle staged = postgres.connect(staging.name())) {
+            requireTheCaKept(db, staged);
             givenUp = staged.inTransaction(tx -> rewind(tx, path, file.manifest()));
             environments = RewindStore.deployedEnvironments(staged);
           }
@@ -111,6 +116,23 @@ public record Restore(Settings settings, Actor actor, InPlace inPlace) {
           "The schema %s of %s holds data. With --replace it is kept under another name"
               .formatted(postgres.schema(), postgres));
     }
+  }
+
+  /** The server has retired its cadir, so without the database's CA it would not start. */
+  private void requireTheCaKept(Handle live, Handle staged) {
+    if (hasCa(live) && !hasCa(staged) && !hasWholeCadir()) {
+      throw Problem.invalid(
+          "The database has the agents' CA, and the backup is from before that. Take a later"
+              + " backup, or first export the CA on this server with `enable --ca stock`");
+    }
+  }
+
+  private static boolean hasCa(Handle db) {
+    return AuthorityStore.findSigner(db, Space.AGENTS).isPresent();
+  }
+
+  private boolean hasWholeCadir() {
+    return SavedSettings.read(settings).filter(it -> Cadir.of(it).missing().isEmpty()).isPresent();
   }
 
   private RestoredJobs rewind(Handle tx, Path path, Manifest manifest) {

@@ -12,11 +12,11 @@ import java.util.Optional;
  *
  * @param encAlone whether the groups are left out
  */
-record ClassifierSettings(
+public record ClassifierSettings(
     boolean enabled, Optional<Enc> enc, EncLimits limits, boolean encAlone, boolean lastGood) {
   private static final String ENC = "classification.enc";
 
-  static ClassifierSettings from(Settings settings) {
+  public static ClassifierSettings from(Settings settings) {
     EncLimits limits =
         new EncLimits(
             settings.duration(ENC + ".timeout"), (int) settings.bytes(ENC + ".max-size", 32 << 20));

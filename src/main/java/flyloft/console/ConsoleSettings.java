@@ -17,9 +17,9 @@ import java.util.Optional;
  * @param proxies whose X-Forwarded-For is believed
  * @param certificate the {@code webserver} settings of the console's own port, if it has any
  */
-record ConsoleSettings(
+public record ConsoleSettings(
     String banner, Proxies proxies, ListenSettings listen, Map<String, Object> certificate) {
-  static ConsoleSettings from(Settings settings) {
+  public static ConsoleSettings from(Settings settings) {
     Map<String, Object> certificate = new HashMap<>();
     for (String name : List.of("ssl-cert", "ssl-key")) {
       String setting = "console.listen." + name;

@@ -3,7 +3,6 @@ package flyloft.db;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
-import flyloft.config.SettingException;
 import flyloft.config.Settings;
 import flyloft.http.Problem;
 import java.sql.Connection;
@@ -134,10 +133,7 @@ public final class Database implements AutoCloseable {
     try {
       return new HikariDataSource(config);
     } catch (HikariPool.PoolInitializationException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      throw new SettingException(
-          managed == null ? "database.url" : "database.managed",
-          "cannot connect to " + address + ": " + cause.getMessage());
+      throw settings.cannotConnect(address, e);
     }
   }
 
@@ -219,7 +215,7 @@ public final class Database implements AutoCloseable {
 
   /** Where the database is, without its password. */
   public String describe() {
-    return address + (managed == null ? "" : " (managed)");
+    return settings.describe(address);
   }
 
   private RuntimeException translate(JdbiException failure) {

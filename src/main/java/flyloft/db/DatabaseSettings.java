@@ -35,6 +35,17 @@ record DatabaseSettings(
         settings.optionalPath("database.managed.bin-dir"));
   }
 
+  String describe(Address reached) {
+    return reached + (address.isPresent() ? "" : " (managed)");
+  }
+
+  SettingException cannotConnect(Address tried, RuntimeException failure) {
+    Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+    return new SettingException(
+        address.isPresent() ? "database.url" : "database.managed",
+        "cannot connect to " + tried + ": " + cause.getMessage());
+  }
+
   /** Tells this schema's connections from those of another Flyloft in the same database. */
   String applicationName() {
     return schema.equals("flyloft") ? "flyloft" : "flyloft " + schema;

@@ -1,5 +1,6 @@
 package flyloft.db;
 
+import flyloft.config.Ownership;
 import flyloft.config.PrivateFiles;
 import flyloft.config.SettingException;
 import java.io.IOException;
@@ -7,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +22,7 @@ final class ManagedPostgres implements AutoCloseable {
 
   private final Path cluster;
   private final int port;
-  private final String password;
+  private final Address address;
   private final PostgresPrograms programs;
   private boolean stopOnClose;
 
@@ -40,7 +43,7 @@ final class ManagedPostgres implements AutoCloseable {
   }
 
   private ManagedPostgres(DatabaseSettings settings) throws IOException {
-    cluster = Ownership.createDirectories(settings.dataDir().resolve("postgres"));
+    cluster = prepareDirectory(cluster(settings));
     Files.setPosixFilePermissions(cluster, PosixFilePermissions.fromString("rwx------"));
     port = settings.managedPort();
     programs = new PostgresPrograms(settings.managedBinDir(), cluster);
@@ -50,13 +53,44 @@ final class ManagedPostgres implements AutoCloseable {
       String fresh = PrivateFiles.randomSecret().replaceAll("\\W", "");
       create(fresh);
       PrivateFiles.write(passwordFile, fresh + "\n");
-      Ownership.copy(settings.dataDir(), passwordFile);
+      Ownership.copyOwner(settings.dataDir(), passwordFile);
     }
-    password = Files.readString(passwordFile).strip();
+    address = address(settings);
     if (control("status").exitCode() != 0) {
       start();
       stopOnClose = true;
     }
+  }
+
+  private static Path prepareDirectory(Path cluster) throws IOException {
+    if (Ownership.runsAsRoot()) {
+      refuseForeignLinks(cluster.toAbsolutePath());
+    }
+    return Ownership.createDirectories(cluster).toRealPath();
+  }
+
+  // Whoever owns a directory can put a link there, and root would change what it leads to.
+  private static void refuseForeignLinks(Path cluster) throws IOException {
+    Path existing = cluster;
+    while (!Files.exists(existing)) {
+      existing = Objects.requireNonNull(existing.getParent());
+    }
+    UserPrincipal owner = Files.getOwner(existing);
+    Path step = existing;
+    for (Path parent = step.getParent(); parent != null; parent = parent.getParent()) {
+      UserPrincipal holder = Files.getOwner(parent);
+      if (Files.isSymbolicLink(step) && !holder.getName().equals("root") && !holder.equals(owner)) {
+        throw new SettingException(
+            "data-dir",
+            "the link %s leads to %s, which belongs to %s. Remove the link, or give that to %s"
+                .formatted(step, existing.toRealPath(), owner.getName(), holder.getName()));
+      }
+      step = parent;
+    }
+  }
+
+  static Path cluster(DatabaseSettings settings) {
+    return settings.dataDir().resolve("postgres");
   }
 
   static Path passwordFile(DatabaseSettings settings) {
@@ -71,7 +105,10 @@ final class ManagedPostgres implements AutoCloseable {
           programs.run(
               "initdb", "", "-D", dir, "-U", NAME, "-E", "UTF8", "--locale=C", "--data-checksums"));
     }
-    Files.writeString(cluster.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 scram-sha-256\n");
+    // Replaced and not written to, as it may be a link.
+    Path rules = cluster.resolve("pg_hba.conf");
+    PrivateFiles.write(rules, "host all all 127.0.0.1/32 scram-sha-256\n");
+    Ownership.copyOwner(cluster, rules);
     // Single-user mode takes the password on its input, where no other process can read it.
     String sql =
         """
@@ -126,11 +163,16 @@ final class ManagedPostgres implements AutoCloseable {
     }
   }
 
-  Address address() {
+  /** It must have been made. */
+  static Address address(DatabaseSettings settings) throws IOException {
     return new Address(
-        "jdbc:postgresql://127.0.0.1:" + port + "/" + NAME,
+        "jdbc:postgresql://127.0.0.1:" + settings.managedPort() + "/" + NAME,
         Optional.of(NAME),
-        Optional.of(password));
+        Optional.of(Files.readString(passwordFile(settings)).strip()));
+  }
+
+  Address address() {
+    return address;
   }
 
   @Override

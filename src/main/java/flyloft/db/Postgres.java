@@ -1,6 +1,5 @@
 package flyloft.db;
 
-import flyloft.config.SettingException;
 import flyloft.config.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,10 +57,7 @@ public final class Postgres implements AutoCloseable {
     try {
       return Database.jdbi(source(schema)).open();
     } catch (ConnectionException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      throw new SettingException(
-          managed == null ? "database.url" : "database.managed",
-          "cannot connect to " + address + ": " + cause.getMessage());
+      throw settings.cannotConnect(address, e);
     }
   }
 

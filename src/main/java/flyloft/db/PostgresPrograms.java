@@ -1,13 +1,16 @@
 package flyloft.db;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import com.sun.security.auth.module.UnixSystem;
+import flyloft.config.Ownership;
 import flyloft.config.SettingException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileOwnerAttributeView;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,23 +28,27 @@ final class PostgresPrograms {
   private final Path binDir;
   private final List<String> asOwner = new ArrayList<>();
 
-  /** Takes the version that made {@code cluster}, which must exist, or else the newest. */
+  /** {@code cluster} must exist, and be no link. */
   PostgresPrograms(Optional<Path> configured, Path cluster) throws IOException {
-    Path versionFile = cluster.resolve("PG_VERSION");
-    String version = Files.exists(versionFile) ? Files.readString(versionFile).strip() : "";
-    binDir =
-        configured.map(List::of).orElse(candidates(version)).stream()
-            .filter(dir -> Files.isExecutable(dir.resolve("initdb")))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new SettingException(
-                        "database.managed.bin-dir",
-                        "found no initdb. Install Postgres (apt-get install postgresql), name its"
-                            + " bin directory here, or set flyloft.database.url"));
-    if (new UnixSystem().getUid() == 0) {
+    binDir = find(configured, cluster);
+    if (Ownership.runsAsRoot()) {
       dropRoot(cluster);
     }
+  }
+
+  /** Takes the version that made {@code cluster}, or else the newest. */
+  static Path find(Optional<Path> configured, Path cluster) throws IOException {
+    Path versionFile = cluster.resolve("PG_VERSION");
+    String version = Files.exists(versionFile) ? Files.readString(versionFile).strip() : "";
+    return configured.map(List::of).orElse(candidates(version)).stream()
+        .filter(dir -> Files.isExecutable(dir.resolve("initdb")))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SettingException(
+                    "database.managed.bin-dir",
+                    "found no initdb. Install Postgres (apt-get install postgresql), name its"
+                        + " bin directory here, or set flyloft.database.url"));
   }
 
   static List<Path> candidates(String version) throws IOException {
@@ -76,9 +83,10 @@ final class PostgresPrograms {
       user = execute(List.of("id", "postgres"), "").exitCode() == 0 ? "postgres" : "nobody";
     }
     String group = execute(List.of("id", "-g", user), "").output().strip();
-    Files.setOwner(
-        cluster,
-        cluster.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(user));
+    UserPrincipal owner =
+        cluster.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(user);
+    Files.getFileAttributeView(cluster, FileOwnerAttributeView.class, NOFOLLOW_LINKS)
+        .setOwner(owner);
     asOwner.addAll(List.of("setpriv", "--reuid", user, "--regid", group, "--clear-groups"));
     if (execute(command("test", "-x", cluster.toString()), "").exitCode() != 0) {
       LOG.warn("{} cannot reach {}, so Postgres may pass closed directories", user, cluster);

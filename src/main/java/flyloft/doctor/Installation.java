@@ -1,11 +1,12 @@
 package flyloft.doctor;
 
+import flyloft.wiring.Layout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a package of Puppet Server keeps things, as told by the place of its conf.d.
+ * Where the doctor looks: the {@link Layout}, and the places that {@code enable} never edits.
  *
  * @param services directories of {@code .cfg} files, or such files
  * @param hostJar empty where the layout is no package's
@@ -18,29 +19,27 @@ record Installation(
 
   static Installation around(Path given) {
     Path confd = given.toAbsolutePath().normalize();
-    Path services = confd.resolveSibling("services.d");
-    Path root = confd.resolve("../../../..").normalize();
-    Path debianDefaults = root.resolve("etc/default/puppetserver");
-    if (confd.endsWith("etc/puppet/puppetserver/conf.d")) {
+    List<Path> services =
+        List.of(confd.resolveSibling("services.d"), confd.resolveSibling("bootstrap.cfg"));
+    return Layout.find(confd)
+        .map(Installation::of)
+        .orElse(new Installation(services, Optional.empty(), List.of(), Optional.empty()));
+  }
+
+  private static Installation of(Layout layout) {
+    if (layout.classPath().isEmpty()) {
       return new Installation(
-          List.of(services),
-          Optional.of(root.resolve("usr/share/puppetserver/puppetserver.jar")),
-          List.of(debianDefaults),
+          List.of(layout.servicesd()),
+          Optional.of(layout.local(Path.of("/usr/share/puppetserver/puppetserver.jar"))),
+          List.of(layout.defaults()),
           Optional.empty());
     }
-    if (confd.endsWith("etc/puppetlabs/puppetserver/conf.d")) {
-      Path server = root.resolve("opt/puppetlabs/server");
-      return new Installation(
-          List.of(services, server.resolve("apps/puppetserver/config/services.d")),
-          Optional.of(server.resolve("apps/puppetserver/puppet-server-release.jar")),
-          List.of(debianDefaults, root.resolve("etc/sysconfig/puppetserver")),
-          Optional.of(server.resolve("data/puppetserver/jars")));
-    }
+    Path application = layout.local(Path.of("/opt/puppetlabs/server/apps/puppetserver"));
     return new Installation(
-        List.of(services, confd.resolveSibling("bootstrap.cfg")),
-        Optional.empty(),
-        List.of(),
-        Optional.empty());
+        List.of(layout.servicesd(), application.resolve("config/services.d")),
+        Optional.of(application.resolve("puppet-server-release.jar")),
+        List.of(layout.defaults(), layout.local(Path.of("/etc/sysconfig/puppetserver"))),
+        layout.classPath().map(layout::local));
   }
 
   static CannotTell unknownLayout() {

@@ -1,17 +1,17 @@
 package flyloft.doctor;
 
 import flyloft.access.AccessSettings;
-import flyloft.access.AddressRanges;
-import flyloft.adapters.pe.InstallBlock;
-import flyloft.adapters.stagehand.StagehandBlock;
+import flyloft.adapters.cloudbolt.CloudBoltSettings;
+import flyloft.adapters.pe.InstallSettings;
+import flyloft.adapters.stagehand.StagehandSettings;
 import flyloft.ca.CaSettings;
 import flyloft.catalog.CacheSettings;
 import flyloft.catalog.Declarations;
 import flyloft.catalog.UpkeepSettings;
-import flyloft.classify.ClassifierBlock;
+import flyloft.classify.ClassifierSettings;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
-import flyloft.console.ConsoleBlock;
+import flyloft.console.ConsoleSettings;
 import flyloft.db.Inspection;
 import flyloft.deploy.DeploySettings;
 import flyloft.forwarding.ForwardingSettings;
@@ -21,9 +21,11 @@ import flyloft.inventory.InventorySettings;
 import flyloft.inventory.RetentionSettings;
 import flyloft.jobs.JobSettings;
 import flyloft.listen.ListenSettings;
-import flyloft.notify.NotifyBlock;
+import flyloft.notify.NotifySettings;
 import flyloft.pdb.PdbSettings;
+import flyloft.query.QuerySettings;
 import flyloft.secrets.KeyFile;
+import flyloft.secrets.LearningSettings;
 import flyloft.signin.SignInSettings;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +39,6 @@ final class SettingBlocks {
   private static final List<String> SWITCHES =
       List.of(
           "api.enabled",
-          "cloudbolt.legacy.enabled",
           "compliance.enabled",
           "console.enabled",
           "exports.enabled",
@@ -54,26 +55,27 @@ final class SettingBlocks {
           AccessSettings::from,
           CaSettings::from,
           CacheSettings::from,
-          ClassifierBlock::read,
-          ConsoleBlock::read,
+          ClassifierSettings::from,
+          CloudBoltSettings::from,
+          ConsoleSettings::from,
           Declarations::from,
           DeploySettings::from,
           ForwardingSettings::from,
           ImpactSettings::from,
           Inspection::of,
-          InstallBlock::read,
+          InstallSettings::from,
           InventorySettings::from,
           JobSettings::from,
           KeyFile::of,
-          NotifyBlock::read,
+          LearningSettings::from,
+          NotifySettings::withoutPuppet,
           PdbSettings::from,
+          QuerySettings::from,
           RetentionSettings::from,
           SignInSettings::checked,
-          StagehandBlock::read,
+          StagehandSettings::from,
           UpkeepSettings::from,
-          SettingBlocks::cloudBolt,
-          SettingBlocks::query,
-          SettingBlocks::secrets,
+          settings -> settings.texts("secrets.compilers"),
           settings -> settings.bytes("api.max-body-size", GIBIBYTE),
           settings -> settings.duration("compliance.retention"),
           settings -> ListenSettings.from(settings, "puppet-enterprise.listen"),
@@ -93,30 +95,5 @@ final class SettingBlocks {
       }
     }
     return mistakes;
-  }
-
-  // These three features read their settings in constructors that need the database.
-  private static void cloudBolt(Settings settings) {
-    AddressRanges.from(settings, "cloudbolt.legacy.addresses");
-    settings.text("cloudbolt.legacy.user");
-    String setting = "cloudbolt.legacy.environments";
-    List<String> names = settings.texts(setting);
-    if (names.isEmpty() || !names.stream().allMatch(name -> name.matches("\\w+"))) {
-      throw new SettingException(setting, "give one or more environments' names");
-    }
-  }
-
-  private static void query(Settings settings) {
-    settings.duration("query.timeout");
-    settings.bytes("query.max-size", GIBIBYTE);
-    settings.number("query.pool-size", 1, 1000);
-  }
-
-  private static void secrets(Settings settings) {
-    settings.texts("secrets.compilers");
-    for (String limit : List.of("secrets.learning.max-", "secrets.learning.node-")) {
-      settings.number(limit + "count", 1, 1_000_000);
-      settings.bytes(limit + "size", GIBIBYTE);
-    }
   }
 }

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * The {@code notify} block.
@@ -14,9 +16,15 @@ import java.util.List;
  * @param receivers by name; none if it is switched off
  * @param omitsUnchanged whether Puppet would leave resources that were in sync out of a report
  */
-record NotifySettings(List<Receiver> receivers, Duration expiryNotice, boolean omitsUnchanged) {
+public record NotifySettings(
+    List<Receiver> receivers, Duration expiryNotice, boolean omitsUnchanged) {
   // A sender's connection, and with it its lock, ends after two idle minutes.
   private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(90);
+
+  /** As a start reads it, but without Puppet's {@code reporturl}. */
+  public static NotifySettings withoutPuppet(Settings settings) {
+    return from(settings, new PuppetSettings(Map.of(), Set.of(), Map.of(), Map.of(), ""));
+  }
 
   static NotifySettings from(Settings settings, PuppetSettings puppet) {
     List<Receiver> all = new ArrayList<>();

@@ -33,12 +33,12 @@ public final class Queries implements AutoCloseable {
   private final QueryStore forCompiles;
 
   public Queries(Settings settings, Database database) {
-    timeout = settings.duration("query.timeout");
+    QuerySettings limits = QuerySettings.from(settings);
+    timeout = limits.timeout();
     nodePurgeTtl = RetentionSettings.from(settings).nodePurgeTtl();
-    maxSize = (int) settings.bytes("query.max-size", 1 << 30);
-    int poolSize = settings.number("query.pool-size", 1, 1000);
-    store = new QueryStore(database, poolSize, timeout);
-    forCompiles = new QueryStore(database, poolSize, timeout);
+    maxSize = limits.maxSize();
+    store = new QueryStore(database, limits.poolSize(), timeout);
+    forCompiles = new QueryStore(database, limits.poolSize(), timeout);
   }
 
   /** The root route's answer to a PQL string or an AST array, in an order that never varies. */

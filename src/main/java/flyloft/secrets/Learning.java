@@ -35,12 +35,9 @@ public final class Learning {
     this.database = database;
     this.secrets = secrets;
     store = new SecretStore(keyring);
-    limit = limit(settings, "secrets.learning.max-count", "secrets.learning.max-size");
-    nodeLimit = limit(settings, "secrets.learning.node-count", "secrets.learning.node-size");
-  }
-
-  private static Usage limit(Settings settings, String count, String size) {
-    return new Usage(settings.number(count, 1, 1_000_000), settings.bytes(size, 1L << 30));
+    LearningSettings limits = LearningSettings.from(settings);
+    limit = limits.limit();
+    nodeLimit = limits.nodeLimit();
   }
 
   /** Returns once every server's next write, and this server's log, will be without the values. */

@@ -6,21 +6,32 @@ import flyloft.ca.CaSettings;
 import flyloft.ca.authority.Space;
 import flyloft.ca.cadir.Cadir;
 import flyloft.ca.cadir.Retirement;
+import flyloft.ca.store.AuthorityStore;
+import flyloft.ca.x509.Der;
+import flyloft.config.Ownership;
 import flyloft.config.Settings;
 import flyloft.db.Database;
+import flyloft.db.Postgres;
 import flyloft.db.Server;
+import flyloft.db.ServerStore;
 import flyloft.http.Problem;
 import flyloft.puppet.SavedSettings;
+import flyloft.secrets.KeyFile;
 import flyloft.secrets.Keyring;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.security.interfaces.RSAKey;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Exports Flyloft's CA to where the stock one looks. Without that, the stock CA would not start, or
@@ -58,19 +69,37 @@ record CaReturn(Settings settings, Path path, Ownership server) implements Chang
       if (known.isEmpty()) {
         plan.note("If puppet.conf names a cadir other than " + directory + ", move the CA there.");
       }
-      plan.add(
-          new CaReturn(
-              settings,
-              Files.exists(directory) ? directory.toRealPath() : directory,
-              Ownership.of(layout.local(layout.data()))));
+      Ownership server = Ownership.of(layout.local(layout.data()));
+      plan.add(new CaReturn(settings, realPlace(directory, layout, server.owner()), server));
     }
+  }
+
+  /** The server's user writes the file that names the cadir, so root must not take its word. */
+  private static Path realPlace(Path directory, Layout layout, UserPrincipal user)
+      throws IOException {
+    if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
+      return requireOwner(directory, user);
+    }
+    Path parent = Objects.requireNonNullElse(directory.getParent(), directory);
+    Path conf = layout.local(layout.conf());
+    Path real = parent.equals(conf) ? conf.toRealPath() : requireOwner(parent, user);
+    return real.resolve(parent.relativize(directory));
+  }
+
+  private static Path requireOwner(Path directory, UserPrincipal user) throws IOException {
+    Path real = Files.exists(directory) ? directory.toRealPath() : directory;
+    if (!Files.isDirectory(real) || !Files.getOwner(real).equals(user)) {
+      throw refusal(
+          "%s is not a directory of the server's user, %s. Check the cadir in puppet.conf"
+              .formatted(real, user.getName()));
+    }
+    return real;
   }
 
   /** Opening the database would make these anew, and for root. */
   private static Optional<Path> missingData(Settings settings) {
     Path dataDir = settings.path("data-dir");
-    Path key =
-        settings.optionalPath("encryption.key-file").orElse(dataDir.resolve("encryption.key"));
+    Path key = KeyFile.of(settings).path();
     return (settings.has("database.url")
             ? Stream.of(key)
             : Stream.of(key, dataDir.resolve("postgres")))
@@ -78,17 +107,22 @@ record CaReturn(Settings settings, Path path, Ownership server) implements Chang
         .findFirst();
   }
 
-  /** Returns whether there is a CA to export. */
+  /** Returns whether there is a CA to export. It migrates nothing, as this may be a dry run. */
   private static boolean checkDatabase(Settings settings, Cadir cadir, Plan plan) {
     List<Server> servers;
-    Optional<Space> space;
-    try (Database database = Database.visit(settings)) {
-      servers = Server.all(database);
-      space = open(settings, database).authorities().current().findSpace(Space.AGENTS);
+    Optional<byte[]> signer;
+    KeyFile key = KeyFile.of(settings);
+    try (Postgres postgres = Postgres.visit(settings);
+        Handle db = postgres.connect(postgres.schema())) {
+      signer = AuthorityStore.findSigner(db, Space.AGENTS);
+      servers = signer.isPresent() ? ServerStore.list(db) : List.of();
+      if (signer.isPresent() && !key.opens(db)) {
+        throw Problem.invalid(key.path() + " is not the key of " + postgres);
+      }
     } catch (RuntimeException e) {
       throw refusal(String.valueOf(e.getMessage()));
     }
-    if (space.isEmpty()) {
+    if (signer.isEmpty()) {
       if (cadir.isAbsent()) {
         return false;
       }
@@ -99,7 +133,8 @@ record CaReturn(Settings settings, Path path, Ownership server) implements Chang
     if (!running.isEmpty()) {
       throw refusal("it would miss what is signed later. First stop Puppet Server on " + running);
     }
-    if (!(space.get().issuer().requireSigner().key() instanceof RSAKey)) {
+    SubjectPublicKeyInfo publicKey = Der.certificate(signer.get()).getSubjectPublicKeyInfo();
+    if (!publicKey.getAlgorithm().getAlgorithm().equals(PKCSObjectIdentifiers.rsaEncryption)) {
       throw refusal("it has an ECDSA key, and a stock server signs with RSA only");
     }
     if (servers.size() > 1) {

@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import flyloft.config.Ownership;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

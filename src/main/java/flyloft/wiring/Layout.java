@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Where Puppet Server's package keeps things, as in the module's {@code flyloft::paths}.
@@ -20,33 +21,25 @@ public record Layout(Path root, Path conf, Path puppetConf, Path data, Optional<
   private static final Path OPT_CONF = Path.of("/etc/puppetlabs/puppetserver");
   private static final Path OPT_DATA = Path.of("/opt/puppetlabs/server/data/puppetserver");
 
-  /** Tells the layout by the path of its conf.d. */
+  /** Tells the layout by the path of its conf.d. Empty if that is no package's. */
+  public static Optional<Layout> find(Path confd) {
+    Path given = confd.toAbsolutePath().normalize();
+    Path root = given.resolve("../../../..").normalize();
+    return Stream.of(
+            new Layout(root, DEBIAN_CONF, Path.of("/etc/puppet"), DEBIAN_DATA, Optional.empty()),
+            new Layout(
+                root,
+                OPT_CONF,
+                Path.of("/etc/puppetlabs/puppet"),
+                OPT_DATA,
+                Optional.of(OPT_DATA.resolve("jars"))))
+        .filter(layout -> layout.confd().equals(given))
+        .findFirst();
+  }
+
+  /** As {@link #find}, for a server that must be installed there. */
   public static Layout of(Path confd) {
-    String given = confd.toAbsolutePath().normalize().toString();
-    String debian = DEBIAN_CONF + "/conf.d";
-    String opt = OPT_CONF + "/conf.d";
-    Layout layout;
-    if (given.endsWith(debian)) {
-      layout =
-          new Layout(
-              rootOf(given, debian),
-              DEBIAN_CONF,
-              Path.of("/etc/puppet"),
-              DEBIAN_DATA,
-              Optional.empty());
-    } else if (given.endsWith(opt)) {
-      layout =
-          new Layout(
-              rootOf(given, opt),
-              OPT_CONF,
-              Path.of("/etc/puppetlabs/puppet"),
-              OPT_DATA,
-              Optional.of(OPT_DATA.resolve("jars")));
-    } else {
-      throw Problem.invalid(
-          "%s is neither %s nor %s. Follow the steps in docs/configuration.md by hand"
-              .formatted(given, debian, opt));
-    }
+    Layout layout = find(confd).orElseThrow(() -> unknown(confd));
     if (!Files.isDirectory(layout.confd()) || !Files.isDirectory(layout.servicesd())) {
       throw Problem.invalid(
           "Cannot find %s and %s. Install Puppet Server first, and run this as root"
@@ -55,12 +48,14 @@ public record Layout(Path root, Path conf, Path puppetConf, Path data, Optional<
     return layout;
   }
 
-  private static Path rootOf(String path, String ending) {
-    return Path.of(path.substring(0, path.length() - ending.length()) + "/");
+  private static Problem unknown(Path confd) {
+    return Problem.invalid(
+        "%s is neither %s/conf.d nor %s/conf.d. Follow the steps in docs/configuration.md by hand"
+            .formatted(confd.toAbsolutePath().normalize(), DEBIAN_CONF, OPT_CONF));
   }
 
   /** Where this process finds what the server knows by that absolute path. */
-  Path local(Path path) {
+  public Path local(Path path) {
     return root.resolve(Objects.requireNonNull(path.getRoot()).relativize(path));
   }
 
@@ -68,11 +63,11 @@ public record Layout(Path root, Path conf, Path puppetConf, Path data, Optional<
     return local(conf.resolve("conf.d"));
   }
 
-  Path servicesd() {
+  public Path servicesd() {
     return local(conf.resolve("services.d"));
   }
 
-  Path defaults() {
+  public Path defaults() {
     return local(Path.of("/etc/default/puppetserver"));
   }
 

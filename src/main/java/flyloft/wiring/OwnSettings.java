@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigResolveOptions;
+import flyloft.config.Ownership;
 import flyloft.config.Settings;
 import flyloft.http.Problem;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package flyloft.wiring;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import flyloft.config.Ownership;
 import flyloft.http.Problem;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,5 +1,6 @@
 package flyloft.wiring;
 
+import flyloft.config.Ownership;
 import flyloft.http.Problem;
 import java.io.IOException;
 import java.nio.file.Files;

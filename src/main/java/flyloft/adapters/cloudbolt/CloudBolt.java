@@ -8,8 +8,6 @@ import flyloft.api.Adapter;
 import flyloft.api.Adapter.Operation;
 import flyloft.api.Route;
 import flyloft.audit.Actor;
-import flyloft.config.SettingException;
-import flyloft.config.Settings;
 import flyloft.endpoints.Services;
 import flyloft.http.Failures;
 import flyloft.http.Problem;
@@ -20,22 +18,21 @@ import java.util.stream.Stream;
 
 /** The adapter for the older setting. The newer one calls only Puppet Server's own routes. */
 public final class CloudBolt {
-  private static final String BLOCK = "cloudbolt.legacy.";
-
   private final Callers callers;
   private final AddressRanges addresses;
   private final String user;
 
-  private CloudBolt(Services services) {
+  private CloudBolt(Services services, CloudBoltSettings settings) {
     callers = new Callers(services.database());
-    addresses = AddressRanges.from(services.settings(), BLOCK + "addresses");
-    user = services.settings().text(BLOCK + "user");
+    addresses = settings.addresses();
+    user = settings.user();
   }
 
   /** Empty unless it is switched on. */
   public static Optional<Adapter> adapter(Services services) {
-    CloudBolt cloudBolt = new CloudBolt(services);
-    List<String> environments = environments(services.settings());
+    CloudBoltSettings settings = CloudBoltSettings.from(services.settings());
+    CloudBolt cloudBolt = new CloudBolt(services, settings);
+    List<String> environments = settings.environments();
     List<Operation> operations =
         Stream.of(
                 new CertificateRoutes(services)
@@ -52,15 +49,7 @@ public final class CloudBolt {
             .flatMap(noun -> environments.stream().map(name -> "/" + name + "/" + noun))
             .toList();
     return Optional.of(new Adapter(roots, operations, cloudBolt::identify, Failures::asText))
-        .filter(unused -> services.settings().flag(BLOCK + "enabled"));
-  }
-
-  private static List<String> environments(Settings settings) {
-    List<String> names = settings.texts(BLOCK + "environments").stream().distinct().toList();
-    if (names.isEmpty() || !names.stream().allMatch(name -> name.matches("\\w+"))) {
-      throw new SettingException(BLOCK + "environments", "give one or more environments' names");
-    }
-    return names;
+        .filter(unused -> settings.enabled());
   }
 
   private static Operation inAnEnvironment(Operation current) {
@@ -85,6 +74,6 @@ public final class CloudBolt {
         .onBehalfOf(user, "address")
         .map(it -> new Caller(new Actor(user, "address", address), user, null, it.grants()))
         .orElseThrow(
-            () -> new Problem(403, "flyloft." + BLOCK + "user names no user who is enabled"));
+            () -> new Problem(403, "flyloft.cloudbolt.legacy.user names no user who is enabled"));
   }
 }

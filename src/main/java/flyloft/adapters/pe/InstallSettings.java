@@ -12,12 +12,12 @@ import java.util.Map;
  *
  * @param values what the scripts are told, by the name of its placeholder; empty where not set
  */
-record InstallSettings(boolean enabled, Map<String, String> values) {
+public record InstallSettings(boolean enabled, Map<String, String> values) {
   static final String HOST_NAME = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}";
   private static final String BLOCK = "puppet-enterprise.install.";
   private static final String URL = "https?://[\\p{Graph}&&[^'\"`\\\\#]]+";
 
-  static InstallSettings from(Settings settings) {
+  public static InstallSettings from(Settings settings) {
     String apt =
         text(settings, "apt.source", URL + "( [\\w./{}+-]+)+", "a URL, a suite and components");
     String yum = text(settings, "yum.url", URL, "a URL");

@@ -11,10 +11,10 @@ import java.util.List;
  * @param encAllow may call the ENC without credentials
  * @param revealTo users. It is no permission, so that {@code *} alone reads no secret back.
  */
-record StagehandSettings(
+public record StagehandSettings(
     boolean enabled, AddressRanges encAllow, List<String> revealTo, boolean revealToEncAllow) {
 
-  static StagehandSettings from(Settings settings) {
+  public static StagehandSettings from(Settings settings) {
     return new StagehandSettings(
         settings.flag("stagehand.enabled"),
         AddressRanges.from(settings, "stagehand.enc-allow"),

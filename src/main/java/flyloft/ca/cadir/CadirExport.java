@@ -27,6 +27,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PrivateKey;
 import java.security.interfaces.RSAKey;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ import org.jdbi.v3.core.Handle;
 /** Writes a space as a cadir that a stock server starts from. */
 public record CadirExport(
     Database database, Authorities authorities, Crls crls, Requests requests) {
+  // Servers may sign from the database again before they have imported what the stock CA signed.
+  private static final long STOCK_SERIALS = 10_000_000;
+
   /** The directory appears whole or not at all. Returns the requests left out for their tokens. */
   public List<String> run(Actor actor, String spaceName, Path target) throws IOException {
     try (Stream<Path> present = Files.isDirectory(target) ? Files.list(target) : Stream.empty()) {
@@ -95,7 +99,20 @@ public record CadirExport(
     write(cadir.crls(), crls.chain(db, space, Kind.FULL).pem());
     write(cadir.directory().resolve("infra_crl.pem"), crls.chain(db, space, Kind.INFRA).pem());
     // Taken after the certificates, so that it is above them all.
-    write(cadir.serial(), "%04X".formatted(CertificateStore.nextSerial(db)));
+    write(cadir.serial(), "%04X".formatted(firstStockSerial(db)));
+  }
+
+  /**
+   * The stock CA reads its counter as an int, and a restore has moved Flyloft's beyond that. Then
+   * it goes on in the gap below, by the clock, to pass the serials that the restore has forgotten.
+   */
+  private static long firstStockSerial(Handle db) {
+    long reserved = CertificateStore.reserveSerials(db, STOCK_SERIALS);
+    return reserved < Integer.MAX_VALUE
+        ? reserved
+        : Math.max(
+            CertificateStore.highestSerialBelow(db, Integer.MAX_VALUE) + 1,
+            Instant.now().getEpochSecond() / 2);
   }
 
   private static void writeCertificates(Handle db, Space space, Cadir cadir) {

@@ -18,6 +18,7 @@ import flyloft.ca.x509.Csr;
 import flyloft.ca.x509.Der;
 import flyloft.ca.x509.Keys;
 import flyloft.ca.x509.Pem;
+import flyloft.ca.x509.Revocation;
 import flyloft.ca.x509.Status;
 import flyloft.http.Problem;
 import java.math.BigInteger;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.bouncycastle.cert.X509CRLHolder;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
@@ -40,7 +42,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Takes a stock cadir in, whole or not at all. No one of its files is complete, so the record is
  * the union of inventory, certificates and CRL. If the space already has this CA, as after a spell
- * on a stock server, only what the database lacks is added.
+ * on a stock server, what the database lacks is added, and what was cleaned there is dropped.
  */
 public final class CadirImport {
   private static final Logger LOG = LoggerFactory.getLogger(CadirImport.class);
@@ -79,6 +81,7 @@ public final class CadirImport {
     Space space = new ChainInstaller(authorities, db, spaceName, chain).install();
     CadirImport job = new CadirImport(db, cadir, space);
     int certificates = job.certificates();
+    job.dropCleaned(chain.crlOf(chain.signing()).orElseThrow());
     job.inventory();
     job.infraNodes();
     BigInteger next = Inventory.parseSerial(Cadir.read(cadir.serial()), cadir.serial().toString());
@@ -146,6 +149,33 @@ public final class CadirImport {
     }
     ImportStore.serve(db, batch);
     return added;
+  }
+
+  /**
+   * Cleaning revokes and deletes. A file that is only absent proves nothing, as the cadir may be
+   * older than the certificate, or a copy without its signed directory.
+   */
+  private void dropCleaned(X509CRLHolder crl) {
+    if (!Files.isDirectory(cadir.signed())) {
+      return;
+    }
+    Set<String> present = files.values().stream().map(Cadir::nameOf).collect(Collectors.toSet());
+    Set<BigInteger> revoked =
+        Revocation.in(crl).stream().map(Revocation::serial).collect(Collectors.toSet());
+    List<String> cleaned = new ArrayList<>();
+    ListingStore.eachServed(
+        db,
+        space.name(),
+        served -> {
+          if (!present.contains(served.name())) {
+            X509CertificateHolder certificate = Der.certificate(served.der());
+            if (certificate.getIssuer().equals(crl.getIssuer())
+                && revoked.contains(certificate.getSerialNumber())) {
+              cleaned.add(served.name());
+            }
+          }
+        });
+    cleaned.forEach(name -> CertificateStore.stopServing(db, space.name(), name));
   }
 
   private Authority issuerOf(X509CertificateHolder certificate, Path file) {

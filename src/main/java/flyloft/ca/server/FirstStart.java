@@ -69,7 +69,8 @@ public record FirstStart(
   private Space create(Handle db, Directory directory, Cadir cadir, Duration leafLife) {
     if (Retirement.isRetired(cadir)) {
       throw Problem.invalid(
-          "The CA in %s was imported into a database, but not into this one. Check flyloft.database.url"
+          ("The CA in %s was imported into a database, but not into this one. Check"
+                  + " flyloft.database.url, or restore a backup from after the import")
               .formatted(cadir.directory()));
     }
     if (!cadir.isAbsent()) {

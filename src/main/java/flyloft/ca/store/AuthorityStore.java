@@ -2,6 +2,7 @@ package flyloft.ca.store;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,21 @@ public final class AuthorityStore {
     return db.select("SELECT EXISTS (SELECT FROM ca_space WHERE name = ?)", name)
         .mapTo(boolean.class)
         .one();
+  }
+
+  /** The certificate that signs in a space. The schema may be absent, or not migrated. */
+  public static Optional<byte[]> findSigner(Handle db, String space) {
+    if (db.select("SELECT to_regclass('ca_space') IS NULL").mapTo(boolean.class).one()) {
+      return Optional.empty();
+    }
+    return db.select(
+            """
+            SELECT certificate FROM ca_authority
+            WHERE name = (SELECT issuers[1] FROM ca_space WHERE name = ?)
+            """,
+            space)
+        .mapTo(byte[].class)
+        .findOne();
   }
 
   /** A key that is held stays held. */

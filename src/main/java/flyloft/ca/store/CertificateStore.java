@@ -52,6 +52,19 @@ public final class CertificateStore {
     return BigInteger.valueOf(db.select("SELECT nextval('ca_serial')").mapTo(long.class).one());
   }
 
+  /** Sets that many serials aside for another CA, and returns the first. */
+  public static long reserveSerials(Handle db, long count) {
+    return db.select("SELECT setval('ca_serial', nextval('ca_serial') + ?) - ?", count, count)
+        .mapTo(long.class)
+        .one();
+  }
+
+  public static long highestSerialBelow(Handle db, long limit) {
+    return db.select("SELECT coalesce(max(serial), 0) FROM ca_certificate WHERE serial < ?", limit)
+        .mapTo(long.class)
+        .one();
+  }
+
   public static Standing standing(Handle db, String space, String name) {
     return db.createQuery(
             """
