@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -176,6 +177,7 @@ class CadirTest extends CaFixture {
   }
 
   @Test
+  @Tag("full")
   void theStockCaGetsSerialsOfItsOwnThatFitItsCounter() throws IOException {
     TestCadir rsa = new TestCadir(new KeyType("rsa", 2048));
     TestServer server = server("");

@@ -34,8 +34,8 @@ class DatabaseChecksTest {
   void aNewDatabaseIsLeftEmpty() {
     machine.examine();
     assertThat(machine.examine())
-        .doesNotContain("failure ", "warning ")
-        .contains("is the primary", "ok pooler", "ok clock")
+        .doesNotContainPattern(Machine.TROUBLE)
+        .contains("warning database: fsync is off", "ok pooler", "ok clock")
         .containsPattern("ok schema: .* is made at the first start")
         .containsPattern("ok key: .* is made at the first start");
     assertThat(machine.data).doesNotExist();
@@ -79,7 +79,8 @@ class DatabaseChecksTest {
       key = Keyring.open(machine.loaded(), database).file();
     }
     assertThat(machine.examine())
-        .doesNotContain("failure ", "warning ", Files.readString(key).strip())
+        .doesNotContainPattern(Machine.TROUBLE)
+        .doesNotContain(Files.readString(key).strip())
         .contains("is up to date", "which opens the database");
 
     Files.writeString(key, PrivateFiles.randomSecret());

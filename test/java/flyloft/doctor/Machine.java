@@ -18,6 +18,9 @@ import java.util.zip.ZipOutputStream;
 
 /** Debian's layout in a scratch directory, wired with the files that Flyloft ships. */
 final class Machine {
+  /** Any but the warning that the tests' Postgres earns. */
+  static final String TROUBLE = "failure |warning (?!database: fsync is off)";
+
   static final Path SHIPPED = Path.of("puppetserver-config");
   static final String CONF = "etc/puppet/puppetserver/";
   static final String HOST_JAR = "usr/share/puppetserver/puppetserver.jar";

@@ -98,7 +98,7 @@ class PgBouncerTest {
     try (Database database = Database.open(machine.loaded())) {
       Keyring.open(machine.loaded(), database);
       assertThat(machine.examine())
-          .doesNotContain("failure ", "warning ")
+          .doesNotContainPattern(Machine.TROUBLE)
           .contains("ok pooler", "is up to date", "which opens the database");
     }
   }

@@ -104,6 +104,7 @@ class CaReturnTest {
   }
 
   @Test
+  @Tag("full")
   void onlyADirectoryOfTheServersUserIsReplacedOrAddedTo() throws IOException {
     assumeTrue(Ownership.runsAsRoot());
     StockServer server = enabled(StockServer.CA);
