@@ -72,7 +72,8 @@ class WiredFilesTest {
     applies.refused(wiring("present", "plugins", "'/jars'"), "Install Puppet Server");
     ROOT.write(path, "TK_ARGS='--plugins /own'\nrules: [\n{ name: \"flyloft api\" }]");
     applies.refused(wiring("present", "plugins", "'/jars'"), "/own");
-    applies.refused(wiring("present", "auth_rules", "'{ name: \"flyloft api\" }'"), "manage_auth_conf");
+    applies.refused(
+        wiring("present", "auth_rules", "'{ name: \"flyloft api\" }'"), "manage_auth_conf");
     // CloudBolt's rules are named alike, and stand beside these.
     applies.once(wiring("present", "auth_rules", "\"{ name: \\\"flyloft jobs\\\" }\\n\""));
   }
