@@ -4,6 +4,7 @@ AllCops:
   NewCops: disable
   SuggestExtensions: false
   Exclude:
+    - packaging/*.spec
     - target/**/*
     - test/resources/**/*
 
