@@ -6,6 +6,7 @@ import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.subtle.Random;
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
+import flyloft.config.Ownership;
 import flyloft.config.PrivateFiles;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
@@ -15,7 +16,6 @@ import flyloft.db.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.UserPrincipal;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
@@ -69,10 +69,10 @@ public final class Keyring {
   private void writeFile(String secret) {
     try {
       // A rotation that root runs must leave the file with the server's user.
-      UserPrincipal owner = Files.exists(file) ? Files.getOwner(file) : null;
+      Ownership before = Files.exists(file) ? Ownership.of(file) : null;
       PrivateFiles.write(file, secret + "\n");
-      if (owner != null && !owner.equals(Files.getOwner(file))) {
-        Files.setOwner(file, owner);
+      if (before != null) {
+        before.giveWhatIsAllowedTo(file);
       }
     } catch (IOException e) {
       throw new SettingException(FileKey.SETTING, "cannot write " + file + ": " + e);
