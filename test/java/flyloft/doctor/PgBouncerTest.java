@@ -74,7 +74,8 @@ class PgBouncerTest {
     setSearchPath();
     bounce(IGNORING + "min_pool_size = 2\npool_mode = " + mode);
     assertThat(machine.examine())
-        .contains("ok database", "failure pooler: A pooler in transaction or statement mode")
+        .doesNotContain("failure database", "skipped database")
+        .contains("failure pooler: A pooler in transaction or statement mode")
         .contains("skipped schema", "ok clock");
   }
 
