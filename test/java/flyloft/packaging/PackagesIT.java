@@ -75,7 +75,7 @@ class PackagesIT {
   @Test
   void puppetInstallsTheModuleWithTheFilesThatItLinksTo() {
     root.shell(
-            "puppet module install --ignore-dependencies --target-dir /srv/modules"
+            "puppet module install --ignore-dependencies --modulepath /srv/modules"
                 + " /srv/dist/flyloft-flyloft-*.tar.gz")
         .orThrow();
     assertThat(root.read("/srv/modules/flyloft/files/server/services.d/flyloft.cfg"))
