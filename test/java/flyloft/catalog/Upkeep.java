@@ -15,7 +15,7 @@ record Upkeep(Sandbox sandbox) {
       """
       Puppet::Functions.create_function(:unsteady) do
         def unsteady
-          proc {}.to_s
+          proc {}.to_s.encode('UTF-8')
         end
       end
       """;
