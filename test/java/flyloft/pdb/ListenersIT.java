@@ -87,7 +87,8 @@ class ListenersIT {
 
     assertThat(count("ls -l /proc/%d/fd", "inotify")).isEqualTo(watchers);
     assertThat(count("ls -l /proc/%d/fd", "eventpoll")).isLessThanOrEqualTo(selectors);
-    assertThat(jettyPools()).isEqualTo(3);
+    // The host's port, and PuppetDB's two, the console's two and the classifier's.
+    assertThat(jettyPools()).isEqualTo(6);
     assertThat(addressesOn(tls)).singleElement().asString().endsWith("0100007F");
     assertThat(addressesOn(plain())).singleElement().asString().endsWith("0100007F");
   }
