@@ -50,7 +50,7 @@ public record Layout(Path root, Path conf, Path puppetConf, Path data, Optional<
 
   private static Problem unknown(Path confd) {
     return Problem.invalid(
-        "%s is neither %s/conf.d nor %s/conf.d. Follow the steps in docs/configuration.md by hand"
+        "%s is neither %s/conf.d nor %s/conf.d. Follow the steps in docs/install.md by hand"
             .formatted(confd.toAbsolutePath().normalize(), DEBIAN_CONF, OPT_CONF));
   }
 
