@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import flyloft.audit.Actor;
 import flyloft.audit.AuditStore;
 import flyloft.config.Settings;
+import flyloft.db.Inspection;
 import flyloft.db.Postgres;
 import flyloft.http.Json;
 import flyloft.http.Problem;
@@ -47,7 +48,7 @@ public record Backup(Settings settings, Actor actor, Key key) {
     if (!Files.isDirectory(dir) || !Files.isWritable(dir)) {
       throw Problem.invalid(dir + " is not a directory that this user can write to");
     }
-    if (!Postgres.exists(settings)) {
+    if (Inspection.of(settings).kind() == Inspection.Kind.MANAGED_NOT_MADE) {
       throw Problem.invalid(
           "There is nothing to back up: %s has no Postgres, and flyloft.database.url is not set"
               .formatted(settings.path("data-dir")));

@@ -1,11 +1,11 @@
 package flyloft.cli;
 
 import flyloft.doctor.Configuration;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** {@code puppetserver flyloft check-settings}, for before a restart that a mistake would fail. */
@@ -14,12 +14,12 @@ import picocli.CommandLine.Spec;
     description = "Checks the names and values of all settings. It starts nothing.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CheckSettingsCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
   @Spec private CommandSpec command;
 
   @Override
   public Integer call() {
-    Path confd = command.findOption("--config").getValue();
-    List<String> mistakes = new Configuration(confd).mistakes();
+    List<String> mistakes = new Configuration(main.confd()).mistakes();
     if (mistakes.isEmpty()) {
       command.commandLine().getOut().println("No mistake was found.");
       return 0;

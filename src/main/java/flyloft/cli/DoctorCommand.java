@@ -7,13 +7,13 @@ import flyloft.doctor.Finding;
 import flyloft.doctor.Finding.Result;
 import flyloft.http.Json;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** {@code puppetserver flyloft doctor} */
@@ -26,6 +26,7 @@ import picocli.CommandLine.Spec;
 final class DoctorCommand implements Callable<Integer> {
   private static final String LINE = "%-8s %-12s %s%n";
 
+  @ParentCommand private Main main;
   @Spec private CommandSpec command;
 
   @Option(names = "--json", description = "Prints JSON.")
@@ -33,8 +34,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Path confd = command.findOption("--config").getValue();
-    List<Finding> findings = Doctor.examine(confd, Clock.systemUTC());
+    List<Finding> findings = Doctor.examine(main.confd(), Clock.systemUTC());
     boolean ok = count(findings, Result.FAILURE) == 0;
     PrintWriter out = command.commandLine().getOut();
     if (json) {

@@ -52,6 +52,10 @@ public final class Main {
       description = "Shows this help.")
   boolean help;
 
+  Path confd() {
+    return config;
+  }
+
   Settings settings() throws IOException {
     return Settings.load(config);
   }

@@ -4,16 +4,17 @@ import flyloft.wiring.Layout;
 import flyloft.wiring.Plan;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** A command that edits Puppet Server's configuration. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 abstract class WiringAction implements Callable<Integer> {
+  @ParentCommand private Main main;
   @Spec private CommandSpec command;
 
   @Option(names = "--dry-run", description = "Prints a diff, and changes nothing.")
@@ -23,8 +24,7 @@ abstract class WiringAction implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path confd = command.root().findOption("--config").getValue();
-    Plan plan = plan(Layout.of(confd));
+    Plan plan = plan(Layout.of(main.confd()));
     PrintWriter out = command.commandLine().getOut();
     if (plan.isEmpty()) {
       out.println("Nothing needs to change.");

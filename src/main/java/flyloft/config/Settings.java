@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The {@code flyloft} block of the server's configuration, over {@code flyloft/defaults.conf}. Each
@@ -49,15 +48,10 @@ public final class Settings {
   /** From the host's conf.d directory, or from one file. */
   public static Settings load(Path confd) throws IOException {
     Config all = ConfigFactory.empty();
-    try (Stream<Path> files =
-        Files.isDirectory(confd)
-            ? Files.list(confd).filter(f -> f.toString().endsWith(".conf"))
-            : Stream.of(confd)) {
-      for (Path file : files.sorted().toList()) {
-        // As the host does, put up with a comment that is not UTF-8.
-        String text = new String(Files.readAllBytes(file), UTF_8);
-        all = all.withFallback(ConfigFactory.parseString(text));
-      }
+    for (Path file : Directories.filesAt(confd, ".conf")) {
+      // As the host does, put up with a comment that is not UTF-8.
+      String text = new String(Files.readAllBytes(file), UTF_8);
+      all = all.withFallback(ConfigFactory.parseString(text));
     }
     return of(all.resolve().root().unwrapped().getOrDefault("flyloft", Map.of()));
   }

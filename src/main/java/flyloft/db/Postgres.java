@@ -2,7 +2,6 @@ package flyloft.db;
 
 import flyloft.config.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import org.jdbi.v3.core.ConnectionException;
@@ -33,13 +32,6 @@ public final class Postgres implements AutoCloseable {
     }
     ManagedPostgres managed = ManagedPostgres.visit(settings);
     return new Postgres(settings, managed.address(), managed);
-  }
-
-  /** False if it is a managed one that has yet to be made. */
-  public static boolean exists(Settings all) {
-    DatabaseSettings settings = DatabaseSettings.from(all);
-    return settings.address().isPresent()
-        || !Files.notExists(ManagedPostgres.passwordFile(settings));
   }
 
   /** The schema that the settings name. */

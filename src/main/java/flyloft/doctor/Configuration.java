@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
+import flyloft.config.Directories;
 import flyloft.config.SettingException;
 import flyloft.config.Settings;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class Configuration {
   /** From the directory, or from one file of any name. */
   public Configuration(Path confd) {
     try {
-      for (Path file : Files.isDirectory(confd) ? Disk.list(confd, ".conf") : List.of(confd)) {
+      for (Path file : Directories.filesAt(confd, ".conf")) {
         add(file);
       }
     } catch (IOException e) {

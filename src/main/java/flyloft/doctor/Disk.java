@@ -9,7 +9,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads files, however they were saved. One that is closed to this user is never "missing". */
 final class Disk {
@@ -22,13 +21,6 @@ final class Disk {
   /** Stripped. A missing file has none. */
   static List<String> lines(Path file) throws IOException {
     return Files.notExists(file) ? List.of() : text(file).lines().map(String::strip).toList();
-  }
-
-  /** Sorted. A missing directory has none. */
-  static List<Path> list(Path directory, String ending) throws IOException {
-    try (Stream<Path> files = Files.notExists(directory) ? Stream.empty() : Files.list(directory)) {
-      return files.filter(file -> file.toString().endsWith(ending)).sorted().toList();
-    }
   }
 
   /** The server's user, if {@code file} is another's. That user owns the data directory. */

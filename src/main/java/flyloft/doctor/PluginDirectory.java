@@ -1,5 +1,6 @@
 package flyloft.doctor;
 
+import flyloft.config.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ record PluginDirectory(Installation installation) {
     }
     List<String> copies = new ArrayList<>();
     for (Path directory : directories) {
-      for (Path file : Disk.list(directory, ".jar")) {
+      for (Path file : Directories.list(directory, ".jar")) {
         try (ZipFile jar = new ZipFile(file.toFile())) {
           if (jar.getEntry("flyloft/service.clj") != null) {
             copies.add(file.toString());

@@ -1,7 +1,7 @@
 package flyloft.doctor;
 
+import flyloft.config.Directories;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -53,7 +53,7 @@ record ServiceList(Installation installation) {
   private Set<String> listed() throws IOException {
     Set<String> services = new TreeSet<>();
     for (Path place : installation.services()) {
-      for (Path file : Files.isDirectory(place) ? Disk.list(place, ".cfg") : List.of(place)) {
+      for (Path file : Directories.filesAt(place, ".cfg")) {
         Disk.lines(file).forEach(line -> services.add(line.replaceFirst("[#;].*", "").strip()));
       }
     }

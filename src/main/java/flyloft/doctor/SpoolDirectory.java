@@ -1,5 +1,6 @@
 package flyloft.doctor;
 
+import flyloft.config.Directories;
 import flyloft.inventory.InventorySettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ record SpoolDirectory(Configuration configuration) {
     InventorySettings inventory = InventorySettings.from(configuration.settings("inventory"));
     Path spool = inventory.spoolDir();
     List<Path> waiting =
-        Disk.list(spool, "").stream()
+        Directories.list(spool, "").stream()
             .filter(file -> file.getFileName().toString().matches("\\d{18}"))
             .toList();
     // One that is replayed meanwhile has the length 0.
@@ -29,7 +30,7 @@ record SpoolDirectory(Configuration configuration) {
     } else if (!waiting.isEmpty()) {
       notes.warn("Commands that wait in " + spool + ": " + waiting.size(), replay);
     }
-    int failed = Disk.list(spool, ".failed").size();
+    int failed = Directories.list(spool, ".failed").size();
     if (failed > 0) {
       notes.warn(
           "Commands in " + spool + " that could not be stored: " + failed,

@@ -22,14 +22,17 @@ record FileKey(String id, Aead cipher) {
 
   static FileKey read(Path file) {
     try {
-      String base64 = Files.readString(file, ISO_8859_1).replaceAll("[^\\p{Graph}]", "");
-      if (!base64.matches("[A-Za-z0-9+/]{43}=?")) {
-        throw new SettingException(SETTING, file + " must hold 32 bytes in Base64");
-      }
-      return of(base64);
+      return parse(Files.readAllBytes(file))
+          .orElseThrow(() -> new SettingException(SETTING, file + " must hold 32 bytes in Base64"));
     } catch (IOException e) {
       throw new SettingException(SETTING, "cannot use " + file + ": " + e);
     }
+  }
+
+  /** Empty if a file with this content holds no key. */
+  static Optional<FileKey> parse(byte[] content) {
+    String base64 = new String(content, ISO_8859_1).replaceAll("[^\\p{Graph}]", "");
+    return base64.matches("[A-Za-z0-9+/]{43}=?") ? Optional.of(of(base64)) : Optional.empty();
   }
 
   static FileKey of(String base64) {

@@ -1,7 +1,5 @@
 package flyloft.secrets;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import flyloft.config.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +22,7 @@ public record KeyFile(Path path) {
 
   /** Whether a file with this content holds one of these keys. */
   public static boolean holdsOneOf(List<String> ids, byte[] content) {
-    String base64 = new String(content, ISO_8859_1).replaceAll("[^\\p{Graph}]", "");
-    return base64.matches("[A-Za-z0-9+/]{43}=?") && ids.contains(FileKey.of(base64).id());
+    return FileKey.parse(content).filter(key -> ids.contains(key.id())).isPresent();
   }
 
   /** Refuses a file that holds no key. The id is no secret. */
@@ -36,7 +33,7 @@ public record KeyFile(Path path) {
   /** Whether it decrypts both working keys. */
   public boolean opens(Handle db) {
     FileKey key = FileKey.read(path);
-    return key.load(db, "data").isPresent() && key.load(db, "digest").isPresent();
+    return key.load(db, Keyring.DATA).isPresent() && key.load(db, Keyring.DIGEST).isPresent();
   }
 
   /** The keys that open the database, as this transaction sees it. */

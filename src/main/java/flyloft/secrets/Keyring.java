@@ -29,8 +29,8 @@ import org.jdbi.v3.core.Handle;
  */
 public final class Keyring {
   private static final String TOPIC = "keyring";
-  private static final String DATA = "data";
-  private static final String DIGEST = "digest";
+  static final String DATA = "data";
+  static final String DIGEST = "digest";
 
   private final Database database;
   private final Path file;

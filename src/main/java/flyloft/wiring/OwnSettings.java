@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigResolveOptions;
+import flyloft.config.Directories;
 import flyloft.config.Ownership;
 import flyloft.config.Settings;
 import flyloft.http.Problem;
@@ -82,7 +83,7 @@ record OwnSettings(Layout layout, Plan plan) {
 
   private List<Path> filesWith(String setting) throws IOException {
     List<Path> found = new ArrayList<>();
-    for (Path file : Wiring.filesIn(layout.confd(), ".conf")) {
+    for (Path file : Directories.list(layout.confd(), ".conf")) {
       if (!file.equals(observeFile()) && parse(file).hasPath(setting)) {
         found.add(file);
       }

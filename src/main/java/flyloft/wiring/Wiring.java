@@ -1,5 +1,6 @@
 package flyloft.wiring;
 
+import flyloft.config.Directories;
 import flyloft.config.Ownership;
 import flyloft.http.Problem;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Works out what enabling or disabling Flyloft takes on one server. It changes no file. */
 public final class Wiring {
@@ -82,7 +82,7 @@ public final class Wiring {
 
   private Path caList() throws IOException {
     List<Path> lists = new ArrayList<>();
-    for (Path file : filesIn(layout.servicesd(), ".cfg")) {
+    for (Path file : Directories.list(layout.servicesd(), ".cfg")) {
       if (ServiceList.namesCa(plan.read(file))) {
         lists.add(file);
       }
@@ -134,7 +134,7 @@ public final class Wiring {
 
   /** From every list, since an installation by hand may have put them in any. */
   private void removeServices() throws IOException {
-    for (Path file : filesIn(layout.servicesd(), ".cfg")) {
+    for (Path file : Directories.list(layout.servicesd(), ".cfg")) {
       if (file.equals(ownList()) && ServiceList.withoutFlyloft(plan.read(file)).isBlank()) {
         plan.remove(file);
       } else {
@@ -144,7 +144,7 @@ public final class Wiring {
   }
 
   private void returnCa() throws IOException {
-    for (Path file : filesIn(layout.servicesd(), ".cfg")) {
+    for (Path file : Directories.list(layout.servicesd(), ".cfg")) {
       if (ServiceList.hasFlyloftCa(plan.read(file))) {
         // A compiler had no CA before, and gets no copy of the key now.
         if (ServiceList.hasStockCa(plan.edited(file, ServiceList::withoutFlyloftCa))) {
@@ -176,12 +176,6 @@ public final class Wiring {
       plan.note(
           "PuppetDB must be running and current before the restart, and its termini installed."
               + " It has only what was forwarded or loaded since the move.");
-    }
-  }
-
-  static List<Path> filesIn(Path directory, String ending) throws IOException {
-    try (Stream<Path> files = Files.list(directory)) {
-      return files.filter(file -> file.toString().endsWith(ending)).sorted().toList();
     }
   }
 }
