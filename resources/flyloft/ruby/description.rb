@@ -19,7 +19,7 @@ module Flyloft
 
     # Puppet fails on reading some settings that it never uses, such as config_version with $environment.
     def self.setting_text(name)
-      value = Puppet.settings[name]
+      value = Puppet.settings.value(name)
       value.is_a?(Enumerable) ? value.to_a.join(',') : value.to_s
     rescue Puppet::Error, Puppet::Settings::SettingsError
       ''

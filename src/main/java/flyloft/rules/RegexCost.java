@@ -13,8 +13,7 @@ public final class RegexCost {
       Pattern.compile("(\\)|\\\\E)?\\{(?:\\d+,)?(\\d+),?\\}|\\\\[pP]");
   private static final int UNICODE_CLASS_SIZE = 200;
 
-  // A match recurses through each part that may take no text, so many in a row would fill the
-  // stack.
+  // A match recurses through each part that may take no text: many in a row would fill the stack.
   private static final String MAY_BE_EMPTY = "[?*|()^$]|\\{0|\\\\[AzbB]";
   private static final int MOST_EMPTY = 4000;
 
