@@ -19,7 +19,7 @@ record ServerKey(Sandbox sandbox) {
     return Identity.read(file("certs"), file("private_keys"));
   }
 
-  /** As docs/performance.md tells an operator to. */
+  /** As docs/tuning.md tells an operator to. */
   void changeToP256() throws IOException {
     Path conf = sandbox.directory().resolve("server1/puppet/puppet.conf");
     Files.writeString(conf, "key_type = ec\n", StandardOpenOption.APPEND);
