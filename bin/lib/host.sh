@@ -74,7 +74,7 @@ use_host_class_path() {
 compile_host() {
   local namespaces
   mapfile -t namespaces < <(grep -ohP '^puppetlabs(?!.*analytics)[^/]+' "$HOST"/etc/puppet/puppetserver/services.d/*.cfg)
-  say "Compiling Puppet Server $PUPPET's Clojure into $CACHE (once)"
+  say "Compiling Puppet Server's Clojure into $CACHE (once)"
   mkdir "$1/classes"
   "$JAVA" "${QUICK_JVM_FLAGS[@]}" -cp "$HOST_CLASS_PATH:$1/classes" -Dclojure.compile.path="$1/classes" \
     clojure.lang.Compile puppetlabs.trapperkeeper.core "${namespaces[@]}" &>"$1/log" || die "that failed: $(tail "$1/log")"
