@@ -53,7 +53,9 @@ class ReloadIT {
 
   @Test
   void withEverySwitchOffItIsAStockServer() throws IOException {
-    Path conf = configure("files.enabled: no, inventory.enabled: no, metrics.enabled: no");
+    Path conf =
+        configure(
+            "files.enabled: no, inventory.enabled: no, metrics.enabled: no, console.enabled: no");
     try {
       sandbox.reload();
       long borrows = sandbox.borrows();
